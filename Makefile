@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+#   make tools    build/tcunlock
+#   make module   tcunlock.ko, for the running kernel or KDIR=
+#   make demo     the unlock on simulated cards, in a virtual machine
+#   make test     every test; SUITES="logic tool" picks some
+#   make lint     checkpatch, sparse, clang-tidy and shellcheck
+
+BUILD := build
+KDIR ?= /lib/modules/$(shell uname -r)/build
+
+CFLAGS ?= -O2 -g -Werror
+override CFLAGS += -std=gnu11 -Wall -Wextra
+override CPPFLAGS += -D_GNU_SOURCE
+
+TOOL_PACKAGES := libpci libcrypto jansson liblzma libzstd
+TOOL_CPPFLAGS = -Imodule $(shell pkg-config --cflags $(TOOL_PACKAGES))
+TOOL_LIBS = $(shell pkg-config --libs $(TOOL_PACKAGES))
+
+LOGIC_SOURCES := $(wildcard module/logic/*.c)
+TOOL_SOURCES := $(wildcard tools/tcunlock/*.c)
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(TOOL_SOURCES) $(LOGIC_SOURCES))
+
+.PHONY: tools module clean
+.DELETE_ON_ERROR:
+
+tools: $(BUILD)/tcunlock
+
+$(BUILD)/tcunlock: $(TOOL_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS)
+
+$(TOOL_OBJECTS): $(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(TOOL_CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+module:
+	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
+clean:
+	rm -rf $(BUILD) tcunlock.ko tcunlock.mod* tcunlock.o .*.cmd .*.o Module.symvers modules.order
+	find module \( -name '*.o' -o -name '.*.cmd' \) -delete
+
+-include $(TOOL_OBJECTS:.o=.d)
+include tests/tests.mk
