@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What the parts of the model share. Functions that check the host's work report a violation
+ * themselves and then return false.
+ *
+ * Nothing here depends on time. An operation ends after a number of reads of the registers that
+ * a host polls for it, so a host that does not wait never sees it end.
+ */
+#ifndef SIM_MODEL_H
+#define SIM_MODEL_H
+
+#include "card.h"
+#include "layout.h"
+#include "regs.h"
+
+enum violation {
+	V_FOREIGN,
+	V_BACKDOOR,
+	V_NOT_DECODING,
+	V_ACCESS_WIDTH,
+	V_STRAY_WRITE,
+	V_BAD_VALUE,
+	V_ORDER,
+	V_PROGRESS_BEFORE_MASK,
+	V_BOOT_NOT_DONE,
+	V_NOT_FRESH,
+	V_NO_BUS_MASTER,
+	V_DMA_ADDRESS,
+	V_BOOT_REGISTERS,
+	V_LOADER,
+	V_FWSEC_CODE,
+	V_FWSEC_DATA,
+	V_FWSEC_SIGNATURE,
+	V_FRTS_COMMAND,
+	V_FWSEC_RUNNING,
+	V_BOOTER_CODE,
+	V_BOOTER_DATA,
+	V_BOOTER_SIGNATURE,
+	V_SECOND_BOOTER,
+	V_METADATA,
+	V_PAGE_TREE,
+	V_GSP_IMAGE,
+	V_BOOTLOADER,
+	V_PAYLOAD,
+	V_STOCK_SIGNATURE,
+	V_GATE_CLOSED,
+	V_FLR_UNSUPPORTED,
+	V_FLR_BUS_MASTER,
+	V_MISSING_FLR,
+	V_EXTRA_FLR,
+	V_HAND_OVER,
+	VIOLATIONS
+};
+
+static inline bool has_fault(const struct card *card, enum fault fault)
+{
+	return card->spec.faults & BIT(fault);
+}
+
+static inline bool wpr2_is_up(const struct card *card)
+{
+	return card->engines.wpr2_high >> 4;
+}
+
+static inline bool falcon_did(const struct falcon *falcon, enum step step)
+{
+	return falcon->done & BIT(step);
+}
+
+static inline struct layout card_layout(const struct card *card)
+{
+	return layout_top(card->spec.vram_mib, card->spec.vga);
+}
+
+/* report.c */
+__printf(3, 4) bool violation(struct card *card, enum violation kind, const char *format, ...);
+__printf(2, 3) void trace(struct card *card, const char *format, ...);
+
+/* card.c */
+void card_power_cycle(struct card *card);
+void card_flr(struct card *card);
+void card_bus_master_enabled(struct card *card);
+void card_hand_over(struct card *card, bool bus_master_allowed);
+void wpr2_raise(struct card *card, u64 frts);
+void wpr2_lower(struct card *card);
+
+/* config.c */
+enum bar { BAR_REGISTERS, BAR_FRAMEBUFFER, BAR_NONE };
+void config_reset(struct card *card, bool bus_master);
+bool config_bus_master(const struct card *card);
+enum bar config_decode(const struct card *card, u64 address, u32 *offset);
+
+/* backdoor.c */
+u32 backdoor_read(const struct card *card, u32 offset);
+void backdoor_command(struct card *card, u32 word);
+
+/* bar0.c */
+bool boot_is_done(const struct card *card);
+
+/* gate.c */
+void gate_reset(struct card *card);
+u32 gate_readout(const struct card *card);
+void gate_write_ss0(struct card *card, u32 value);
+void gate_write_ss1(struct card *card, u32 value);
+
+/* dma.c */
+bool dma_peek(struct card *card, const char *what, u64 address, void *to, size_t size);
+bool dma_read(struct card *card, const char *what, u64 address, void *to, size_t size);
+bool dma_expect(struct card *card, enum violation kind, const char *what, u64 address,
+		struct blob expected);
+bool expect_bytes(struct card *card, enum violation kind, const char *what, const u8 *found,
+		  struct blob expected);
+
+/* falcon.c */
+const char *falcon_name(const struct falcon *falcon);
+void falcon_power_on(const struct card *card, struct falcon *falcon, enum falcon_id id);
+u32 falcon_read(struct card *card, struct falcon *falcon, u32 offset);
+void falcon_write(struct card *card, struct falcon *falcon, u32 offset, u32 value);
+bool falcon_expect(struct card *card, const struct falcon *falcon, enum step step, u32 value);
+
+/* falcon_memory.c */
+u32 falcon_read_imem(struct falcon *falcon);
+u32 falcon_read_dmem(struct falcon *falcon);
+void falcon_write_imem(struct falcon *falcon, u32 value);
+void falcon_write_dmem(struct falcon *falcon, u32 value);
+u32 falcon_poll_transfer(struct falcon *falcon);
+void falcon_transfer(struct card *card, struct falcon *falcon, u32 command);
+bool falcon_expect_code(struct card *card, const struct falcon *falcon, enum violation kind,
+			struct blob code, u64 address, u32 virtual_address, bool secure);
+bool expect_signature(struct card *card, enum violation kind, const u8 *found,
+		      struct blob signatures, size_t size, u32 index);
+
+/* fwsec.c */
+void fwsec_start(struct card *card);
+void fwsec_poll(struct card *card);
+
+/* booter.c */
+void booter_start(struct card *card);
+void booter_poll(struct card *card);
+
+/* metadata.c */
+bool metadata_check(struct card *card);
+bool metadata_check_unchanged(struct card *card);
+void metadata_check_stock_signature(struct card *card);
+
+#endif
