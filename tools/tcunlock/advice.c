@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "advice.h"
+#include "alloc.h"
+#include "reasons.h"
+
+static bool rate_is(const struct facts *facts, enum tcu_rate rate)
+{
+	return is_word(facts->record.rate, tcu_rate_names[rate]);
+}
+
+static bool outcome_is(const struct facts *facts, enum tcu_outcome outcome)
+{
+	return is_word(facts->record.outcome, tcu_outcome_names[outcome]);
+}
+
+static bool was_full(const struct facts *facts)
+{
+	return outcome_is(facts, TCU_OUTCOME_UNLOCKED) ||
+	       outcome_is(facts, TCU_OUTCOME_ALREADY_FULL);
+}
+
+static bool is_slowed(const struct facts *facts)
+{
+	return rate_is(facts, TCU_RATE_CAPPED) || rate_is(facts, TCU_RATE_PARTIAL);
+}
+
+static bool is_passed_through(const struct facts *facts)
+{
+	return is_word(facts->card->driver, "vfio-pci");
+}
+
+bool is_good(const struct facts *facts)
+{
+	return rate_is(facts, TCU_RATE_FULL) && !outcome_is(facts, TCU_OUTCOME_NEEDS_POWER_OFF);
+}
+
+static const char *why_no_record(const struct facts *facts)
+{
+	if (!facts->supported)
+		return "This is not one of the GeForce RTX 20, 30 and 40 cards that tcunlock knows.";
+	if (facts->from_dump)
+		return "A PCI dump shows neither the rate nor what the module did.";
+	if (!facts->module_loaded)
+		return "The tcunlock module is not loaded, and only it can read the rate.";
+	return "The tcunlock module is loaded but has no record of this card.";
+}
+
+static const char *step_without_record(const struct facts *facts)
+{
+	if (!facts->supported)
+		return NULL;
+	if (facts->from_dump)
+		return "Run 'tcunlock status' on the machine that has the card.";
+	if (facts->module_loaded)
+		return "Check that the module and this tool are of the same release.";
+	if (is_passed_through(facts))
+		return "vfio-pci holds the card: run tcunlock inside the guest that gets it.";
+	if (!facts->files_installed)
+		return "Run 'tcunlock firmware import' as root, then load the module before the "
+		       "card's driver.";
+	if (facts->card->driver)
+		return DO_LOAD_FIRST " 'modprobe tcunlock targets=none' only reads the rate.";
+	return "Run 'modprobe tcunlock' as root, before the card's driver loads.";
+}
+
+static char *explain_attempt(const struct facts *facts, enum tcu_reason reason)
+{
+	const char *keyword = facts->record.reason, *driver = facts->card->driver;
+
+	if (!keyword)
+		return xstrdup("The module's reason could not be read.");
+	if (reason == TCU_REASON_COUNT)
+		return xasprintf("The module's reason is '%s', which this tool is too old to know.",
+				 keyword);
+	if (reason == TCU_REASON_DRIVER_BOUND && driver)
+		return xasprintf("The driver %s had the card before tcunlock was loaded.", driver);
+	return xstrdup(reason_texts[reason].explanation);
+}
+
+/* The attempt is history. This is what has to be added about the present. */
+static const char *explain_present(const struct facts *facts)
+{
+	if (outcome_is(facts, TCU_OUTCOME_NEEDS_POWER_OFF))
+		return " Firmware may still be running on it, so drivers are kept away from it.";
+	if (rate_is(facts, TCU_RATE_FULL))
+		return was_full(facts) ? "" : " It is at full rate now all the same.";
+	if (outcome_is(facts, TCU_OUTCOME_FAILED))
+		return " The card is usable, but was not unlocked.";
+	if (is_slowed(facts))
+		return was_full(facts) ? " It is not at full rate any more." : "";
+	if (rate_is(facts, TCU_RATE_ASLEEP))
+		return " It is powered down now, so its rate was not read.";
+	if (is_passed_through(facts))
+		return " Its rate cannot be read while vfio-pci holds it.";
+	return " Its present rate is not known.";
+}
+
+static const char *step_after_success(const struct facts *facts)
+{
+	if (is_slowed(facts))
+		return "Reboot to unlock it again. A reset or a loss of power undoes the unlock: "
+		       "hibernation does, and so does a laptop's power saving, which the nvidia "
+		       "option NVreg_DynamicPowerManagement=0x00 turns off at a cost in battery life.";
+	if (rate_is(facts, TCU_RATE_ASLEEP))
+		return "Look again while a program is using the card: if it lost power, it lost "
+		       "the unlock.";
+	if (is_passed_through(facts))
+		return "Run 'tcunlock status' inside the guest that gets the card.";
+	return "Look again in a moment. If the rate stays unknown, " DO_REPORT;
+}
+
+static const char *next_step(const struct facts *facts, enum tcu_reason reason)
+{
+	bool lacked_file = reason == TCU_REASON_PAYLOAD_MISSING ||
+			   reason == TCU_REASON_FIRMWARE_MISSING;
+
+	if (outcome_is(facts, TCU_OUTCOME_NEEDS_POWER_OFF))
+		return "Shut the machine down and switch its power off; a reboot is not enough. To "
+		       "keep the module off this card, leave it out of targets=. Before that, "
+		       DO_REPORT;
+	if (rate_is(facts, TCU_RATE_FULL))
+		return NULL;
+	if (was_full(facts))
+		return step_after_success(facts);
+	if (reason == TCU_REASON_COUNT)
+		return "Read 'dmesg | grep tcunlock', and update this tool to the module's release.";
+	if (reason == TCU_REASON_DRIVER_BOUND && is_passed_through(facts))
+		return "Run tcunlock inside the guest that gets the card. An Ampere or Ada card can "
+		       "also be unlocked here, if tcunlock loads before vfio-pci binds.";
+	if (lacked_file && facts->files_installed)
+		return "The files are installed now. Reboot; if the module loads from the "
+		       "initramfs, put them there first.";
+	return reason_texts[reason].next_step;
+}
+
+struct advice advise(const struct facts *facts)
+{
+	enum tcu_reason reason = reason_find(facts->record.reason);
+	struct advice advice = {};
+	char *attempt;
+
+	if (!facts->record.exists) {
+		advice.explanation = xstrdup(why_no_record(facts));
+		advice.next_step = step_without_record(facts);
+		return advice;
+	}
+
+	if (was_full(facts) && is_slowed(facts))
+		advice.lost = outcome_is(facts, TCU_OUTCOME_UNLOCKED) ?
+			      "unlocked at boot, lost since" : "already full at boot, lost since";
+
+	attempt = explain_attempt(facts, reason);
+	advice.explanation = xasprintf("%s%s", attempt, explain_present(facts));
+	advice.next_step = next_step(facts, reason);
+	free(attempt);
+	return advice;
+}

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+#include <string.h>
+
+#include "alloc.h"
+
+void *must(void *allocated)
+{
+	if (!allocated) {
+		/* Not die(), which allocates. */
+		fputs("tcunlock: out of memory\n", stderr);
+		exit(EXIT_FAILURE);
+	}
+	return allocated;
+}
+
+void *xmalloc(size_t size)
+{
+	return must(malloc(size ?: 1));
+}
+
+void *xrealloc(void *old, size_t size)
+{
+	return must(realloc(old, size ?: 1));
+}
+
+char *xstrdup(const char *text)
+{
+	return must(strdup(text));
+}
+
+char *xvasprintf(const char *format, va_list args)
+{
+	char *text;
+
+	return must(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
+	return text;
+}

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <fcntl.h>
+#include <openssl/sha.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "alloc.h"
+#include "blob.h"
+#include "output.h"
+
+int blob_open(const char *path, size_t *size)
+{
+	struct stat st;
+	int fd;
+
+	if (stat(path, &st))
+		return -errno;
+	if (!S_ISREG(st.st_mode))
+		return S_ISDIR(st.st_mode) ? -EISDIR : -ENODEV;
+	*size = st.st_size;
+
+	/* O_NONBLOCK in case a FIFO has taken its place since. */
+	fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	return fd < 0 ? -errno : fd;
+}
+
+int blob_read(struct blob *blob, int fd, size_t size)
+{
+	*blob = (struct blob){ .data = xmalloc(size) };
+
+	while (blob->size < size) {
+		ssize_t got = pread(fd, blob->data + blob->size, size - blob->size, blob->size);
+
+		if (got < 0) {
+			int err = -errno;
+
+			blob_free(blob);
+			return err;
+		}
+		if (!got)
+			break;	/* sysfs files are shorter than they say */
+		blob->size += got;
+	}
+	return 0;
+}
+
+int blob_load(struct blob *blob, const char *path, size_t limit)
+{
+	size_t size = 0;
+	int fd, err;
+
+	*blob = (struct blob){};
+	fd = blob_open(path, &size);
+	if (fd < 0)
+		return fd;
+	err = size > limit ? -EFBIG : blob_read(blob, fd, size);
+	close(fd);
+	return err;
+}
+
+void blob_free(struct blob *blob)
+{
+	free(blob->data);
+	*blob = (struct blob){};
+}
+
+void blob_sha256(const struct blob *blob, char hex[SHA256_HEX_SIZE])
+{
+	u8 digest[SHA256_DIGEST_LENGTH];
+	size_t i;
+
+	if (!SHA256(blob->data, blob->size, digest))
+		die("libcrypto cannot compute SHA-256");
+	for (i = 0; i < sizeof(digest); i++)
+		sprintf(hex + 2 * i, "%02x", digest[i]);
+}
+
+const char *blob_strerror(int err)
+{
+	switch (err) {
+	case -ENODEV:
+		return "not a regular file";
+	case -EBADMSG:
+		return "damaged or incomplete compressed data";
+	case -ENOMEM:
+		return "unpacking it would take too much memory";
+	default:
+		return strerror(-err);
+	}
+}

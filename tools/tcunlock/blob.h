@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Whole files in memory. */
+#ifndef BLOB_H
+#define BLOB_H
+
+#include "logic/portable.h"
+
+#define SHA256_HEX_SIZE		65
+
+struct blob {
+	u8 *data;
+	size_t size;
+};
+
+/*
+ * Open a regular file and give its size. Nothing else is opened at all: a FIFO
+ * would block, and a device might act. Returns a descriptor, -EISDIR, -ENODEV
+ * for a special file, or another -errno.
+ */
+int blob_open(const char *path, size_t *size);
+
+/* Read up to @size bytes from the start of @fd. */
+int blob_read(struct blob *blob, int fd, size_t size);
+
+/* Both of those. Returns -EFBIG for a file of more than @limit bytes. */
+int blob_load(struct blob *blob, const char *path, size_t limit);
+
+void blob_free(struct blob *blob);
+void blob_sha256(const struct blob *blob, char hex[SHA256_HEX_SIZE]);
+
+/* Words for an error of these functions or of unpack(). */
+const char *blob_strerror(int err);
+
+#endif

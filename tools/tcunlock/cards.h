@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The NVIDIA display devices of a system. */
+#ifndef CARDS_H
+#define CARDS_H
+
+#include "logic/models.h"
+#include "logic/targets.h"
+
+#define ADDRESS_SIZE	sizeof("ffffffff:ff:ff.ff")
+
+struct card {
+	struct tcu_address location;
+	char address[ADDRESS_SIZE];
+	u16 device_id;
+	const struct tcu_model *model;	/* NULL if unsupported */
+	char *name;
+	char *driver;			/* NULL if none is bound, or for a dump */
+};
+
+struct cards {
+	struct card *card;		/* in the order of their addresses */
+	size_t count;
+};
+
+/*
+ * Find them in @pci_dump, or in sysfs if that is NULL. No card is touched or
+ * woken. Returns false, and no cards, if sysfs shows no PCI bus.
+ */
+bool cards_scan(struct cards *cards, const char *pci_dump);
+void cards_free(struct cards *cards);
+
+void address_format(char text[ADDRESS_SIZE], const struct tcu_address *address);
+int address_compare(const struct tcu_address *a, const struct tcu_address *b);
+
+#endif

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The command line. A new command is a file of its own and a row in commands[]. */
+#include <getopt.h>
+#include <limits.h>
+#include <stdio.h>
+
+#include "alloc.h"
+#include "command.h"
+#include "logic/models.h"
+#include "output.h"
+#include "root.h"
+
+#define VERSION		"0.1.0"
+
+/* What getopt_long() returns for a word that is no option, given a leading '-'. */
+#define OPT_WORD	1
+
+enum { OPT_JSON = UCHAR_MAX + 1, OPT_ROOT, OPT_PCI_DUMP, OPT_PROFILE, OPT_VERSION };
+
+struct command {
+	const char *group;		/* the first word of two, or NULL */
+	const char *name;
+	const char *operands;
+	int min_operands;
+	int max_operands;
+	bool takes_pci_dump;
+	bool takes_profile;
+	const char *summary;
+	int (*run)(const struct options *options);
+};
+
+static const struct command commands[] = {
+	{
+		.name = "status",
+		.takes_pci_dump = true,
+		.summary = "each NVIDIA card's rate, and what to do next",
+		.run = status_command,
+	},
+};
+
+static const char options_help[] =
+	"Options, before or after the command:\n"
+	"  --json                     print one JSON object instead of text\n"
+	"  --root DIR                 work on the system tree at DIR\n"
+	"  --pci-dump FILE            take the cards from a saved 'lspci -x' (not for rom)\n"
+	"  --profile NAME             firmware: also turing, ampere, ada or all; repeatable\n"
+	"  -h, --help                 print this\n"
+	"  --version                  print the version\n"
+	"\n"
+	"Exit status: 0 good, 1 something is wrong with the system or a file, 2 usage.\n";
+
+static char *synopsis(const struct command *command)
+{
+	return xasprintf("%s%s%s%s%s", command->group ?: "", command->group ? " " : "",
+			 command->name, command->operands ? " " : "", command->operands ?: "");
+}
+
+static int print_help(void)
+{
+	size_t i;
+
+	puts("Usage: tcunlock [OPTION...] COMMAND\n\nCommands:");
+	for (i = 0; i < ARRAY_SIZE(commands); i++) {
+		char *text = synopsis(&commands[i]);
+
+		printf("  %-26s %s\n", text, commands[i].summary);
+		free(text);
+	}
+	printf("\n%s", options_help);
+	return EXIT_SUCCESS;
+}
+
+static __printf(1, 2) int usage_error(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
+
+	complain("%s; see 'tcunlock --help'", text);
+	free(text);
+	return EXIT_USAGE;
+}
+
+static unsigned int parse_profile(const char *name)
+{
+	enum tcu_family family;
+
+	for (family = 0; family < TCU_FAMILY_COUNT; family++)
+		if (!strcmp(name, tcu_family_names[family]))
+			return BIT(family);
+	return strcmp(name, "all") ? 0 : BIT(TCU_FAMILY_COUNT) - 1;
+}
+
+/* Returns true to go on. Otherwise @status is the exit status. */
+static bool parse_options(struct options *options, int argc, char **argv, int *status)
+{
+	static const struct option known[] = {
+		{ "json", no_argument, NULL, OPT_JSON },
+		{ "root", required_argument, NULL, OPT_ROOT },
+		{ "pci-dump", required_argument, NULL, OPT_PCI_DUMP },
+		{ "profile", required_argument, NULL, OPT_PROFILE },
+		{ "help", no_argument, NULL, 'h' },
+		{ "version", no_argument, NULL, OPT_VERSION },
+		{}
+	};
+
+	for (;;) {
+		const char *word = argv[optind];
+
+		switch (getopt_long(argc, argv, "-:h", known, NULL)) {
+		case -1:
+			while (optind < argc)
+				options->operands[options->operand_count++] = argv[optind++];
+			return true;
+		case OPT_WORD:
+			options->operands[options->operand_count++] = optarg;
+			break;
+		case OPT_JSON:
+			options->json = true;
+			break;
+		case OPT_ROOT:
+			options->root = optarg;
+			break;
+		case OPT_PCI_DUMP:
+			options->pci_dump = optarg;
+			break;
+		case OPT_PROFILE:
+			options->profiles |= parse_profile(optarg);
+			if (parse_profile(optarg))
+				break;
+			*status = usage_error("unknown profile '%s'", optarg);
+			return false;
+		case 'h':
+			*status = print_help();
+			return false;
+		case OPT_VERSION:
+			puts("tcunlock " VERSION);
+			*status = EXIT_SUCCESS;
+			return false;
+		case ':':
+			*status = usage_error("%s needs a value", word);
+			return false;
+		default:
+			*status = usage_error("unknown option '%s'", word);
+			return false;
+		}
+	}
+}
+
+static int run(const struct command *command, const struct options *options)
+{
+	if (options->operand_count < command->min_operands)
+		return usage_error("%s needs %s", command->name, command->operands);
+	if (options->operand_count > command->max_operands)
+		return usage_error("unexpected argument '%s'",
+				   options->operands[command->max_operands]);
+	if (options->pci_dump && !command->takes_pci_dump)
+		return usage_error("%s does not take --pci-dump", command->name);
+	if (options->profiles && !command->takes_profile)
+		return usage_error("%s does not take --profile", command->name);
+
+	output_init(options->json);
+	root_init(options->root);
+	return command->run(options);
+}
+
+static int dispatch(struct options options)
+{
+	char **words = options.operands;
+	bool is_group = false;
+	size_t i;
+
+	if (!options.operand_count)
+		return usage_error("no command given");
+
+	for (i = 0; i < ARRAY_SIZE(commands); i++) {
+		const struct command *command = &commands[i];
+		int length = command->group ? 2 : 1;
+
+		if (command->group) {
+			if (strcmp(words[0], command->group) != 0)
+				continue;
+			is_group = true;
+		}
+		if (options.operand_count >= length && !strcmp(words[length - 1], command->name)) {
+			options.operands += length;
+			options.operand_count -= length;
+			return run(command, &options);
+		}
+	}
+
+	if (!is_group)
+		return usage_error("unknown command '%s'", words[0]);
+	if (options.operand_count == 1)
+		return usage_error("%s needs a subcommand", words[0]);
+	return usage_error("unknown command '%s %s'", words[0], words[1]);
+}
+
+int main(int argc, char **argv)
+{
+	struct options options = { .root = "/", .operands = xmalloc(argc * sizeof(*argv)) };
+	int status;
+
+	if (parse_options(&options, argc, argv, &status))
+		status = dispatch(options);
+	free(options.operands);
+
+	if (fflush(stdout) || ferror(stdout)) {
+		complain("cannot write to standard output");
+		return EXIT_FAILURE;
+	}
+	return status;
+}

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "reasons.h"
+#include "sysfs.h"
+
+#define DO_RETRY	DO_POWER_CYCLE " If it happens again, " DO_REPORT
+#define DO_GIVE_UP	"There is nothing to change on your side; please " DO_REPORT
+#define DO_IMPORT	"Run 'tcunlock firmware import' as root, which says where to get " \
+			"whatever it cannot find, and reboot."
+#define DO_REPLACE	"Run 'tcunlock firmware import' as root to replace it, rebuild the " \
+			"initramfs if it holds a copy, and reboot."
+
+/* The status test fails for a reason that has no row. */
+const struct reason_text reason_texts[TCU_REASON_COUNT] = {
+	[TCU_REASON_NOT_TRIED] = {
+		"The module has found the card and has not tried it yet.",
+		"Load the card's driver, which starts the unlock, and look again.",
+	},
+	[TCU_REASON_BOOT_DISPLAY] = {
+		"The card shows the boot console, so the unlock waits for its driver.",
+		"Load the card's driver; the unlock runs just before it binds.",
+	},
+	[TCU_REASON_CONFIRMED] = {
+		"The module unlocked the card, and its registers confirmed it.",
+	},
+	[TCU_REASON_FOUND_FULL] = {
+		"The card was at full rate already, so no firmware was started.",
+	},
+	[TCU_REASON_NOT_TARGETED] = {
+		"The module's targets parameter leaves this card out.",
+		"To unlock it, add its address to targets= and reboot.",
+	},
+	[TCU_REASON_DRY_RUN_OK] = {
+		"This was a dry run: every check passed, and the card was left as it was.",
+		"To unlock it, remove dry_run=1 from the module's options and reboot.",
+	},
+	[TCU_REASON_DRIVER_BOUND] = {
+		"A driver had the card before tcunlock was loaded.",
+		DO_LOAD_FIRST,
+	},
+	[TCU_REASON_VFIO_RESETS_CARD] = {
+		"The card goes to vfio-pci, whose reset would undo the unlock on Turing.",
+		"Run tcunlock inside the guest that gets the card.",
+	},
+	[TCU_REASON_BAR0_UNAVAILABLE] = {
+		"The card's registers (BAR0) are unassigned, too small or claimed by other code.",
+		"Look for the card's address in /proc/iomem, and for BAR errors in the kernel log.",
+	},
+	[TCU_REASON_CARD_UNREADABLE] = {
+		"The card would not wake, or its registers gave errors.",
+		"Check that the firmware setup or a power tool has not switched it off, and reboot.",
+	},
+	[TCU_REASON_CHIP_MISMATCH] = {
+		"The chip is not the one that the card's PCI id implies, so it was left alone.",
+		DO_GIVE_UP,
+	},
+	[TCU_REASON_WPR2_UP] = {
+		"Firmware has run on the card since its last reset (WPR2 is up).",
+		DO_POWER_CYCLE " tcunlock must load before the card's driver.",
+	},
+	[TCU_REASON_CARD_USED] = {
+		"A driver has used this Turing card since its last reset.",
+		DO_POWER_CYCLE " tcunlock must load before the card's driver.",
+	},
+	[TCU_REASON_SELECTORS_SET] = {
+		"The speed selectors already hold the unlock values, yet the rate is not full.",
+		"Disable any other unlock tool. " DO_RETRY,
+	},
+	[TCU_REASON_NO_FLR] = {
+		"The card offers no function-level reset, the only way to stop its firmware.",
+		"In a virtual machine, have the host expose that reset. Otherwise " DO_REPORT,
+	},
+	[TCU_REASON_BOOT_TIMEOUT] = {
+		"The card's own boot firmware did not finish in time.",
+		DO_RETRY,
+	},
+	[TCU_REASON_PAYLOAD_MISSING] = {
+		"The module did not find the payload, which the card's owner has to supply.",
+		DO_IMPORT,
+	},
+	[TCU_REASON_PAYLOAD_WRONG] = {
+		"The payload file is not the one pinned for this generation, and was not used.",
+		DO_REPLACE,
+	},
+	[TCU_REASON_FIRMWARE_MISSING] = {
+		"The module did not find one of NVIDIA's firmware files.",
+		DO_IMPORT,
+	},
+	[TCU_REASON_FIRMWARE_WRONG] = {
+		"One of NVIDIA's firmware files is damaged or of another release, and was not used.",
+		DO_REPLACE,
+	},
+	[TCU_REASON_VRAM_UNUSABLE] = {
+		"The memory size that the card reports allows no valid firmware layout.",
+		DO_RETRY,
+	},
+	[TCU_REASON_ROM_INVALID] = {
+		"The card's ROM holds no usable FWSEC, the program that has to run first.",
+		"If the card was reflashed, its maker's ROM may work. Otherwise " DO_REPORT,
+	},
+	[TCU_REASON_NO_SIGNATURE] = {
+		"FWSEC or the Booter has no signature for this card's fuse version.",
+		DO_GIVE_UP,
+	},
+	[TCU_REASON_NO_MEMORY] = {
+		"There was not enough free memory for the firmware's buffers.",
+		"Have tcunlock load early in the boot, or give the machine more memory, and reboot.",
+	},
+	[TCU_REASON_NO_DMA] = {
+		"Bus mastering or 32-bit DMA could not be set up for the card or a bridge above it.",
+		"Look for PCI and IOMMU errors in the kernel log. If there are none, " DO_REPORT,
+	},
+	[TCU_REASON_FALCON_STUCK] = {
+		"One of the card's microcontrollers could not be reset or loaded.",
+		DO_RETRY,
+	},
+	[TCU_REASON_FWSEC_TIMEOUT] = {
+		"FWSEC, the program from the card's ROM, did not finish in time.",
+		DO_RETRY,
+	},
+	[TCU_REASON_FWSEC_ERROR] = {
+		"FWSEC, the program from the card's ROM, reported an error or misplaced WPR2.",
+		DO_RETRY,
+	},
+	[TCU_REASON_BOOTER_TIMEOUT] = {
+		"NVIDIA's Booter neither finished nor halted in time.",
+		DO_RETRY,
+	},
+	[TCU_REASON_BOOTER_ERROR] = {
+		"NVIDIA's Booter halted without the signs of success.",
+		DO_RETRY,
+	},
+	[TCU_REASON_SELECTORS_REFUSED] = {
+		"The card did not take the new speed selectors, or its rate did not follow them.",
+		DO_RETRY,
+	},
+	[TCU_REASON_CARD_LOST] = {
+		"The card stopped answering during the unlock.",
+		DO_RETRY,
+	},
+	[TCU_REASON_RESET_FAILED] = {
+		"The card did not come back clean from its reset.",
+		DO_RETRY,
+	},
+	[TCU_REASON_NOT_CONFIRMED] = {
+		"The unlock was no longer in force after the hand-over.",
+		DO_RETRY,
+	},
+};
+
+enum tcu_reason reason_find(const char *keyword)
+{
+	enum tcu_reason reason;
+
+	for (reason = 0; reason < TCU_REASON_COUNT; reason++)
+		if (is_word(keyword, tcu_reasons[reason].keyword))
+			break;
+	return reason;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The module's reason keywords in plain words. */
+#ifndef REASONS_H
+#define REASONS_H
+
+#include "logic/result.h"
+
+#define DO_REPORT \
+	"report it, with the output of 'tcunlock status --json' and 'dmesg | grep tcunlock'."
+#define DO_POWER_CYCLE	"Shut the machine down and start it again (a reboot may not reset the card)."
+#define DO_LOAD_FIRST \
+	"Have tcunlock load before the card's driver, in the initramfs if the driver is there, " \
+	"and reboot."
+
+struct reason_text {
+	const char *explanation;
+	const char *next_step;		/* NULL if there is nothing to do */
+};
+
+extern const struct reason_text reason_texts[TCU_REASON_COUNT];
+
+/* Returns TCU_REASON_COUNT for NULL, or for a keyword of a later module. */
+enum tcu_reason reason_find(const char *keyword);
+
+#endif

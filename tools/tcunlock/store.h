@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The installed files: lib/firmware/tcunlock/PROFILE/NAME in the system tree. */
+#ifndef STORE_H
+#define STORE_H
+
+#include "blob.h"
+#include "logic/pins.h"
+
+#define STORE_FOLDER	"/lib/firmware/" TCU_FIRMWARE_DIR
+
+#define for_each_pin(pin) \
+	for ((pin) = tcu_pins; (pin) < tcu_pins + tcu_pin_count; (pin)++)
+
+enum file_state { FILE_MISSING, FILE_OK, FILE_WRONG, FILE_UNREADABLE, FILE_STATE_COUNT };
+
+/* One profile's folder. */
+struct store {
+	enum tcu_family family;
+	struct stored {
+		enum file_state state;
+		char sha256[SHA256_HEX_SIZE];	/* empty unless it was read */
+	} *files;				/* use store_file() */
+};
+
+static inline struct stored *store_file(const struct store *store, const struct tcu_pin *pin)
+{
+	return &store->files[pin - tcu_pins];
+}
+
+void store_read(struct store *store, enum tcu_family family);
+void store_free(struct store *store);
+
+/*
+ * The file on which @role stands or falls, or NULL if the profile has no such
+ * role. Like the module, this passes over a missing file but not a wrong one.
+ */
+const struct tcu_pin *store_choice(const struct store *store, enum tcu_role role);
+bool store_complete(const struct store *store);
+
+/* A quick opinion, which judges the large files by their size alone. */
+bool store_looks_complete(enum tcu_family family);
+
+#endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the module publishes. */
+#ifndef SYSFS_H
+#define SYSFS_H
+
+#include "logic/targets.h"
+
+struct module_state {
+	bool loaded;
+	char *targets_text;		/* NULL if it cannot be read */
+	struct tcu_targets targets;	/* every card, unless the module says otherwise */
+};
+
+/*
+ * One card's folder. The values stay text, since a newer module may use words
+ * that we do not know. Each is NULL if it is empty or cannot be read.
+ */
+struct record {
+	bool exists;
+	char *rate;
+	char *outcome;
+	char *reason;
+	char *profile;
+	char *file;
+	char *gsp_image;
+	char *step;
+};
+
+/* Leaves @module as it is, but for what it finds. */
+void module_state_read(struct module_state *module);
+void record_read(struct record *record, const char *address);
+void record_free(struct record *record);
+
+static inline bool is_word(const char *value, const char *word)
+{
+	return value && !strcmp(value, word);
+}
+
+#endif
