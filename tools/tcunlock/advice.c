@@ -3,6 +3,13 @@
 #include "alloc.h"
 #include "reasons.h"
 
+#define DO_POWER_OFF	"Shut the machine down and switch its power off; a reboot is not enough."
+#define DO_SPARE_CARD	"To keep the module off this card, leave it out of targets=."
+#define OR_BEFORE_VFIO	"Ampere and Ada can also be unlocked here, before vfio-pci binds."
+#define HOW_IT_IS_LOST	"A reset undoes the unlock, as do hibernation and laptop power saving."
+#define HOW_TO_KEEP_IT \
+	"nvidia's NVreg_DynamicPowerManagement=0x00 stops the last, at a cost in battery life."
+
 static bool rate_is(const struct facts *facts, enum tcu_rate rate)
 {
 	return is_word(facts->record.rate, tcu_rate_names[rate]);
@@ -37,7 +44,7 @@ bool is_good(const struct facts *facts)
 static const char *why_no_record(const struct facts *facts)
 {
 	if (!facts->supported)
-		return "This is not one of the GeForce RTX 20, 30 and 40 cards that tcunlock knows.";
+		return "This is not a GeForce RTX 20, 30 or 40 card that tcunlock knows.";
 	if (facts->from_dump)
 		return "A PCI dump shows neither the rate nor what the module did.";
 	if (!facts->module_loaded)
@@ -54,10 +61,9 @@ static const char *step_without_record(const struct facts *facts)
 	if (facts->module_loaded)
 		return "Check that the module and this tool are of the same release.";
 	if (is_passed_through(facts))
-		return "vfio-pci holds the card: run tcunlock inside the guest that gets it.";
+		return "vfio-pci holds it. " DO_IN_GUEST;
 	if (!facts->files_installed)
-		return "Run 'tcunlock firmware import' as root, then load the module before the "
-		       "card's driver.";
+		return "Run 'tcunlock firmware import' as root. " DO_LOAD_FIRST;
 	if (facts->card->driver)
 		return DO_LOAD_FIRST " 'modprobe tcunlock targets=none' only reads the rate.";
 	return "Run 'modprobe tcunlock' as root, before the card's driver loads.";
@@ -98,12 +104,9 @@ static const char *explain_present(const struct facts *facts)
 static const char *step_after_success(const struct facts *facts)
 {
 	if (is_slowed(facts))
-		return "Reboot to unlock it again. A reset or a loss of power undoes the unlock: "
-		       "hibernation does, and so does a laptop's power saving, which the nvidia "
-		       "option NVreg_DynamicPowerManagement=0x00 turns off at a cost in battery life.";
+		return "Reboot to unlock it again. " HOW_IT_IS_LOST " " HOW_TO_KEEP_IT;
 	if (rate_is(facts, TCU_RATE_ASLEEP))
-		return "Look again while a program is using the card: if it lost power, it lost "
-		       "the unlock.";
+		return "Look again while the card is in use: if it lost power, it lost the unlock.";
 	if (is_passed_through(facts))
 		return "Run 'tcunlock status' inside the guest that gets the card.";
 	return "Look again in a moment. If the rate stays unknown, " DO_REPORT;
@@ -115,21 +118,17 @@ static const char *next_step(const struct facts *facts, enum tcu_reason reason)
 			   reason == TCU_REASON_FIRMWARE_MISSING;
 
 	if (outcome_is(facts, TCU_OUTCOME_NEEDS_POWER_OFF))
-		return "Shut the machine down and switch its power off; a reboot is not enough. To "
-		       "keep the module off this card, leave it out of targets=. Before that, "
-		       DO_REPORT;
+		return DO_POWER_OFF " " DO_SPARE_CARD " Before you do, " DO_REPORT;
 	if (rate_is(facts, TCU_RATE_FULL))
 		return NULL;
 	if (was_full(facts))
 		return step_after_success(facts);
 	if (reason == TCU_REASON_COUNT)
-		return "Read 'dmesg | grep tcunlock', and update this tool to the module's release.";
+		return "Read 'dmesg | grep tcunlock', and update this tool.";
 	if (reason == TCU_REASON_DRIVER_BOUND && is_passed_through(facts))
-		return "Run tcunlock inside the guest that gets the card. An Ampere or Ada card can "
-		       "also be unlocked here, if tcunlock loads before vfio-pci binds.";
+		return DO_IN_GUEST " " OR_BEFORE_VFIO;
 	if (lacked_file && facts->files_installed)
-		return "The files are installed now. Reboot; if the module loads from the "
-		       "initramfs, put them there first.";
+		return "The files are installed now. Reboot; an initramfs needs them too.";
 	return reason_texts[reason].next_step;
 }
 

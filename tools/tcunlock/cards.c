@@ -33,7 +33,7 @@ static int compare_cards(const void *a, const void *b)
 			       &((const struct card *)b)->location);
 }
 
-static __printf(1, 2) PCI_NONRET void libpci_error(char *format, ...)
+static __printf(1, 2) __noreturn void libpci_error(char *format, ...)
 {
 	static char text[PATH_MAX];
 	va_list args;

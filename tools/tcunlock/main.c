@@ -35,6 +35,29 @@ static const struct command commands[] = {
 		.takes_pci_dump = true,
 		.summary = "each NVIDIA card's rate, and what to do next",
 		.run = status_command,
+	}, {
+		.group = "firmware",
+		.name = "import",
+		.operands = "[PATH...]",
+		.max_operands = INT_MAX,
+		.takes_pci_dump = true,
+		.takes_profile = true,
+		.summary = "find the files that the module needs, and install them",
+		.run = import_command,
+	}, {
+		.group = "firmware",
+		.name = "list",
+		.takes_pci_dump = true,
+		.takes_profile = true,
+		.summary = "check the installed files (uncompressed ones only)",
+		.run = list_command,
+	}, {
+		.name = "rom",
+		.operands = "FILE",
+		.min_operands = 1,
+		.max_operands = 1,
+		.summary = "run the module's parser on a VBIOS dump",
+		.run = rom_command,
 	},
 };
 

@@ -25,7 +25,7 @@ __printf(1, 2) void complain(const char *format, ...);
 bool has_complained(void);
 
 /* An error that leaves nothing else to report. */
-__printf(1, 2) _Noreturn void die(const char *format, ...);
+__printf(1, 2) __noreturn void die(const char *format, ...);
 
 /* A JSON string, or JSON's null for NULL. */
 json_t *json_text(const char *text);

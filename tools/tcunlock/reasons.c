@@ -4,10 +4,10 @@
 
 #define DO_RETRY	DO_POWER_CYCLE " If it happens again, " DO_REPORT
 #define DO_GIVE_UP	"There is nothing to change on your side; please " DO_REPORT
-#define DO_IMPORT	"Run 'tcunlock firmware import' as root, which says where to get " \
-			"whatever it cannot find, and reboot."
-#define DO_REPLACE	"Run 'tcunlock firmware import' as root to replace it, rebuild the " \
-			"initramfs if it holds a copy, and reboot."
+#define DO_IMPORT \
+	"Run 'tcunlock firmware import' as root, which says where to get what it lacks; reboot."
+#define DO_REPLACE \
+	"Replace it with 'tcunlock firmware import' as root, in any initramfs too, and reboot."
 
 /* The status test fails for a reason that has no row. */
 const struct reason_text reason_texts[TCU_REASON_COUNT] = {
@@ -39,7 +39,7 @@ const struct reason_text reason_texts[TCU_REASON_COUNT] = {
 	},
 	[TCU_REASON_VFIO_RESETS_CARD] = {
 		"The card goes to vfio-pci, whose reset would undo the unlock on Turing.",
-		"Run tcunlock inside the guest that gets the card.",
+		DO_IN_GUEST,
 	},
 	[TCU_REASON_BAR0_UNAVAILABLE] = {
 		"The card's registers (BAR0) are unassigned, too small or claimed by other code.",
@@ -47,7 +47,7 @@ const struct reason_text reason_texts[TCU_REASON_COUNT] = {
 	},
 	[TCU_REASON_CARD_UNREADABLE] = {
 		"The card would not wake, or its registers gave errors.",
-		"Check that the firmware setup or a power tool has not switched it off, and reboot.",
+		"Check that no BIOS setting or power manager has switched it off, and reboot.",
 	},
 	[TCU_REASON_CHIP_MISMATCH] = {
 		"The chip is not the one that the card's PCI id implies, so it was left alone.",
@@ -86,7 +86,7 @@ const struct reason_text reason_texts[TCU_REASON_COUNT] = {
 		DO_IMPORT,
 	},
 	[TCU_REASON_FIRMWARE_WRONG] = {
-		"One of NVIDIA's firmware files is damaged or of another release, and was not used.",
+		"One of NVIDIA's files is damaged or of another release, and was not used.",
 		DO_REPLACE,
 	},
 	[TCU_REASON_VRAM_UNUSABLE] = {
@@ -103,10 +103,10 @@ const struct reason_text reason_texts[TCU_REASON_COUNT] = {
 	},
 	[TCU_REASON_NO_MEMORY] = {
 		"There was not enough free memory for the firmware's buffers.",
-		"Have tcunlock load early in the boot, or give the machine more memory, and reboot.",
+		"Have tcunlock load early in the boot, or add memory, and reboot.",
 	},
 	[TCU_REASON_NO_DMA] = {
-		"Bus mastering or 32-bit DMA could not be set up for the card or a bridge above it.",
+		"Bus mastering could not be turned on, in the card or in a bridge above it.",
 		"Look for PCI and IOMMU errors in the kernel log. If there are none, " DO_REPORT,
 	},
 	[TCU_REASON_FALCON_STUCK] = {

@@ -101,6 +101,8 @@ static void print_card(const struct facts *facts, const struct advice *advice)
 	say_field("reason", reason ?: advice->explanation);
 	free(reason);
 
+	if (advice->next_step)
+		say_field("detail", record->detail);
 	say_field("file", record->file);
 	print_gsp_image(facts);
 	if (card->model && !record->exists)
@@ -125,6 +127,7 @@ static json_t *card_json(const struct facts *facts, const struct advice *advice)
 	json_put(json, "rate", json_text(rate_of(facts)));
 	json_put(json, "outcome", json_text(record->outcome));
 	json_put(json, "reason", json_text(record->reason));
+	json_put(json, "detail", json_text(record->detail));
 	json_put(json, "lost", json_boolean(advice->lost));
 	json_put(json, "step", json_text(record->step));
 	json_put(json, "file", json_text(record->file));
@@ -173,7 +176,7 @@ static void report_absent_targets(struct status *status, json_t *list)
 		if (status->options->json)
 			json_push(list, json_text(address));
 		else
-			say("%s is targeted, but there is no supported card at that address.", address);
+			say("%s is targeted, but no supported card is there.", address);
 	}
 }
 

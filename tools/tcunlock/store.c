@@ -2,10 +2,22 @@
 #include <unistd.h>
 
 #include "alloc.h"
+#include "atomic.h"
+#include "output.h"
 #include "root.h"
 #include "store.h"
 
+#define STORE_FOLDER	"/lib/firmware/" TCU_FIRMWARE_DIR
 #define SMALL_FILE	SZ_1M
+
+char *store_folder(enum tcu_family family)
+{
+	char *folder = root_path(STORE_FOLDER "/%s", tcu_family_names[family]);
+
+	if (!folder)
+		die("%s, inside the --root tree: %s", STORE_FOLDER, strerror(ELOOP));
+	return folder;
+}
 
 static enum file_state check_open(struct stored *file, const struct tcu_pin *pin, int fd,
 				  size_t size, bool quick)
@@ -46,7 +58,7 @@ static void check_all(struct store *store, enum tcu_family family, bool quick)
 
 	store->family = family;
 	store->files = must(calloc(tcu_pin_count, sizeof(*store->files)));
-	for_each_pin(pin)
+	for (pin = tcu_pins; pin < PINS_END; pin++)
 		if (pin->family == family)
 			check(store_file(store, pin), pin, quick);
 }
@@ -82,6 +94,26 @@ bool store_complete(const struct store *store)
 			return false;
 	}
 	return true;
+}
+
+bool store_install(struct store *store, const struct tcu_pin *pin, const struct blob *contents)
+{
+	char *folder = store_folder(pin->family);
+	struct stored file = { .state = FILE_OK };
+	int err = -EINVAL;
+
+	blob_sha256(contents, file.sha256);
+	if (!strcmp(file.sha256, pin->sha256))
+		err = write_atomically(folder, pin->name, contents);
+
+	if (err)
+		complain("cannot install %s/%s: %s%s", folder, pin->name,
+			 strcmp(file.sha256, pin->sha256) ? "wrong digest" : strerror(-err),
+			 err == -EACCES && geteuid() ? " (run this as root)" : "");
+	else
+		*store_file(store, pin) = file;
+	free(folder);
+	return !err;
 }
 
 bool store_looks_complete(enum tcu_family family)

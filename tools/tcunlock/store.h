@@ -6,10 +6,7 @@
 #include "blob.h"
 #include "logic/pins.h"
 
-#define STORE_FOLDER	"/lib/firmware/" TCU_FIRMWARE_DIR
-
-#define for_each_pin(pin) \
-	for ((pin) = tcu_pins; (pin) < tcu_pins + tcu_pin_count; (pin)++)
+#define PINS_END	(tcu_pins + tcu_pin_count)
 
 enum file_state { FILE_MISSING, FILE_OK, FILE_WRONG, FILE_UNREADABLE, FILE_STATE_COUNT };
 
@@ -27,6 +24,9 @@ static inline struct stored *store_file(const struct store *store, const struct 
 	return &store->files[pin - tcu_pins];
 }
 
+/* Where it lies on this machine. The caller frees it. */
+char *store_folder(enum tcu_family family);
+
 void store_read(struct store *store, enum tcu_family family);
 void store_free(struct store *store);
 
@@ -36,6 +36,9 @@ void store_free(struct store *store);
  */
 const struct tcu_pin *store_choice(const struct store *store, enum tcu_role role);
 bool store_complete(const struct store *store);
+
+/* Refuses bytes that are not @pin's. Complains and returns false on failure. */
+bool store_install(struct store *store, const struct tcu_pin *pin, const struct blob *contents);
 
 /* A quick opinion, which judges the large files by their size alone. */
 bool store_looks_complete(enum tcu_family family);

@@ -53,6 +53,7 @@ void record_read(struct record *record, const char *address)
 	record->exists = exists(folder);
 	record->outcome = read_value(folder, "outcome");
 	record->reason = read_value(folder, "reason");
+	record->detail = read_value(folder, "detail");
 	record->profile = read_value(folder, "profile");
 	record->file = read_value(folder, "file");
 	record->gsp_image = read_value(folder, "gsp_image");
@@ -68,6 +69,7 @@ void record_free(struct record *record)
 	free(record->rate);
 	free(record->outcome);
 	free(record->reason);
+	free(record->detail);
 	free(record->profile);
 	free(record->file);
 	free(record->gsp_image);

@@ -20,6 +20,7 @@ struct record {
 	char *rate;
 	char *outcome;
 	char *reason;
+	char *detail;
 	char *profile;
 	char *file;
 	char *gsp_image;

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef PLACES_H
+#define PLACES_H
+
+typedef void (*visit_place_t)(void *context, const char *path);
+
+/*
+ * Call @visit with each folder where distributions, NVIDIA's driver and the
+ * payloads' publishers leave files. They are paths of the system tree, and need
+ * not exist.
+ */
+void visit_usual_places(visit_place_t visit, void *context);
+
+#endif

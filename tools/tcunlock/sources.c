@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "alloc.h"
+#include "known.h"
+#include "sources.h"
+
+#define PUBLISHED_BY	"The payload is not part of tcunlock: %s on GitHub publishes it, as %s."
+#define MADE_BY		"Run that project's 'make assets' or install its %s package"
+#define FROM_DRIVER	"The GSP image is %s of NVIDIA's 610.43.03 driver"
+#define FROM_FIRMWARE	"%s/%s of linux-firmware"
+#define OR_PUBLISHER	"The payload's publisher provides one too. Get any of them"
+#define THEN_IMPORT	", then run 'tcunlock firmware import' as root."
+
+static const struct {
+	const char *linux_firmware;	/* folder */
+	const char *driver_gsp;		/* the GSP image's name in NVIDIA's driver */
+	const char *payload;		/* its publisher's name for it */
+	const char *publisher;
+	const char *package;
+} sources[TCU_FAMILY_COUNT] = {
+	[TCU_TURING] = {
+		.linux_firmware = "nvidia/tu102/gsp",
+		.driver_gsp = "gsp_tu10x.bin",
+		.payload = "v67-tu102-610.43.03.bin",
+		.publisher = "nlzy/turing-unlock 2.0.0",
+		.package = "turing-unlock-firmware",
+	},
+	[TCU_AMPERE] = {
+		.linux_firmware = "nvidia/ga102/gsp",
+		.driver_gsp = "gsp_ga10x.bin",
+		.payload = "v67-ga102-610.43.03.bin",
+		.publisher = "JustAResearcher/gpu-unlock-ada 1.1.1",
+		.package = "gpu-unlock-firmware",
+	},
+	[TCU_ADA] = {
+		.linux_firmware = "nvidia/ad102/gsp",
+		.driver_gsp = "gsp_ga10x.bin",
+		.payload = "v67-ad102-610.43.03-four-plm.bin",
+		.publisher = "JustAResearcher/gpu-unlock-ada 1.1.1",
+		.package = "gpu-unlock-firmware",
+	},
+};
+
+char *where_to_get(const struct tcu_pin *pin)
+{
+	typeof(*sources) *source = &sources[pin->family];
+
+	switch (pin->role) {
+	case TCU_ROLE_PAYLOAD:
+		return xasprintf(PUBLISHED_BY " " MADE_BY THEN_IMPORT,
+				 source->publisher, source->payload, source->package);
+	case TCU_ROLE_GSP_IMAGE:
+		return xasprintf(FROM_DRIVER ", or " FROM_FIRMWARE ". " OR_PUBLISHER THEN_IMPORT,
+				 source->driver_gsp, source->linux_firmware, "gsp-570.144.bin");
+	default:
+		return xasprintf("The %s is " FROM_FIRMWARE ". " OR_PUBLISHER THEN_IMPORT,
+				 role_names[pin->role], source->linux_firmware, pin->name);
+	}
+}

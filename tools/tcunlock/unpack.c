@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <lzma.h>
+#include <zstd.h>
+
+#include "alloc.h"
+#include "unpack.h"
+
+#define XZ_MAGIC		"\3757zXZ"	/* with its NUL */
+
+/* Four times what xz -9 needs. zstd, done in one call, needs next to none. */
+#define XZ_MEMORY_LIMIT		SZ_256M
+
+/* One of the error numbers that zstd_errors.h promises never to change. */
+#define ZSTD_NO_ROOM		70
+
+/* A zstd frame, from RFC 8878: a header, blocks, and perhaps a checksum. */
+#define FRAME_FLAGS		4
+#define FRAME_SIZE_CODE(flags)	((flags) >> 6)
+#define FRAME_NO_WINDOW_BYTE	BIT(5)
+#define FRAME_HAS_CHECKSUM	BIT(2)
+#define FRAME_DICTIONARY	0x03
+#define FRAME_CHECKSUM_SIZE	4
+#define FRAME_SHORT_SIZE_BIAS	256
+#define BLOCK_HEADER_SIZE	3
+#define BLOCK_LAST		BIT(0)
+#define BLOCK_TYPE		0x06
+#define BLOCK_TYPE_RLE		0x02
+#define BLOCK_SIZE_SHIFT	3
+
+static bool is_xz(const struct blob *blob)
+{
+	return blob->size >= sizeof(XZ_MAGIC) && !memcmp(blob->data, XZ_MAGIC, sizeof(XZ_MAGIC));
+}
+
+static bool is_zstd(const struct blob *blob)
+{
+	u32 magic = blob->size >= sizeof(magic) ? tcu_le32(blob->data) : 0;
+
+	return magic == ZSTD_MAGICNUMBER ||
+	       (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
+}
+
+bool is_packed(const struct blob *blob)
+{
+	return is_xz(blob) || is_zstd(blob);
+}
+
+/* A stream ends with its index, which has the size, and a footer, which locates that. */
+static bool xz_size(const struct blob *blob, u64 *size)
+{
+	uint64_t memory = XZ_MEMORY_LIMIT;
+	lzma_stream_flags footer;
+	size_t start, end;
+	lzma_index *index;
+	bool one_stream;
+
+	if (blob->size < LZMA_STREAM_HEADER_SIZE)
+		return false;
+	end = blob->size - LZMA_STREAM_HEADER_SIZE;
+	if (lzma_stream_footer_decode(&footer, blob->data + end) != LZMA_OK ||
+	    footer.backward_size > end)
+		return false;
+
+	start = end - footer.backward_size;
+	if (lzma_index_buffer_decode(&index, &memory, NULL, blob->data, &start, end) != LZMA_OK)
+		return false;
+	one_stream = lzma_index_stream_size(index) == blob->size;
+	*size = lzma_index_uncompressed_size(index);
+	lzma_index_end(index, NULL);
+	return one_stream;
+}
+
+static bool take_number(const struct blob *blob, size_t *offset, size_t length, u64 *value)
+{
+	u8 bytes[sizeof(*value)] = {};
+
+	if (!tcu_fits(*offset, length, blob->size))
+		return false;
+	memcpy(bytes, blob->data + *offset, length);
+	*value = tcu_le64(bytes);
+	*offset += length;
+	return true;
+}
+
+/* The header may give the frame's size, which is the file's if no other frame follows. */
+static bool zstd_size(const struct blob *blob, u64 *size)
+{
+	size_t offset = FRAME_FLAGS, length;
+	u64 flags, block;
+
+	if (tcu_le32(blob->data) != ZSTD_MAGICNUMBER || !take_number(blob, &offset, 1, &flags) ||
+	    (flags & FRAME_DICTIONARY))
+		return false;
+	if (!(flags & FRAME_NO_WINDOW_BYTE)) {
+		if (!FRAME_SIZE_CODE(flags))
+			return false;
+		offset++;
+	}
+
+	length = 1 << FRAME_SIZE_CODE(flags);
+	if (!take_number(blob, &offset, length, size))
+		return false;
+	if (length == sizeof(u16))
+		*size += FRAME_SHORT_SIZE_BIAS;
+
+	do {
+		if (!take_number(blob, &offset, BLOCK_HEADER_SIZE, &block))
+			return false;
+		offset += (block & BLOCK_TYPE) == BLOCK_TYPE_RLE ? 1 : block >> BLOCK_SIZE_SHIFT;
+	} while (!(block & BLOCK_LAST));
+	return offset + (flags & FRAME_HAS_CHECKSUM ? FRAME_CHECKSUM_SIZE : 0) == blob->size;
+}
+
+bool unpacked_size(const struct blob *blob, u64 *size)
+{
+	return is_xz(blob) ? xz_size(blob, size) : zstd_size(blob, size);
+}
+
+static int unpack_xz(struct blob *out, size_t room, const struct blob *in)
+{
+	uint64_t memory = XZ_MEMORY_LIMIT;
+	size_t used = 0;
+
+	switch (lzma_stream_buffer_decode(&memory, LZMA_CONCATENATED, NULL, in->data, &used,
+					  in->size, out->data, &out->size, room)) {
+	case LZMA_OK:
+		return 0;
+	case LZMA_BUF_ERROR:
+		return -EFBIG;
+	case LZMA_MEM_ERROR:
+	case LZMA_MEMLIMIT_ERROR:
+		return -ENOMEM;
+	default:
+		return -EBADMSG;
+	}
+}
+
+static int unpack_zstd(struct blob *out, size_t room, const struct blob *in)
+{
+	size_t result = ZSTD_decompress(out->data, room, in->data, in->size);
+
+	/* Errors come back negated, and so far above any size. */
+	if (result > room)
+		return -result == ZSTD_NO_ROOM ? -EFBIG : -EBADMSG;
+	out->size = result;
+	return 0;
+}
+
+int unpack(struct blob *blob, size_t limit)
+{
+	struct blob out = {};
+	u64 claimed;
+	int err;
+
+	if (!is_packed(blob))
+		return 0;
+
+	if (unpacked_size(blob, &claimed) && claimed > limit) {
+		err = -EFBIG;
+	} else {
+		/* Only the pages that get written cost anything. */
+		out.data = xmalloc(limit);
+		err = is_xz(blob) ? unpack_xz(&out, limit, blob) : unpack_zstd(&out, limit, blob);
+	}
+
+	blob_free(blob);
+	if (err)
+		blob_free(&out);
+	else
+		*blob = (struct blob){ xrealloc(out.data, out.size), out.size };
+	return err;
+}
