@@ -169,8 +169,9 @@ int tcu_elf_section(struct tcu_bytes *section, struct tcu_bytes file, const char
 		const u8 *header = headers.data + i * SECTION_HEADER_SIZE;
 
 		if (slice(&candidate, names, tcu_le32(header + SECTION_NAME), strlen(name) + 1) &&
-		    !memcmp(candidate.data, name, candidate.size))
-			return section_contents(section, file, header) && section->size ? 0 : -EINVAL;
+		    !memcmp(candidate.data, name, candidate.size) &&
+		    section_contents(section, file, header) && section->size)
+			return 0;
 	}
 	return -EINVAL;
 }

@@ -270,7 +270,7 @@ void tcu_fwsec_copy(const struct tcu_rom *rom, u8 *copy, u64 frts)
 int tcu_fwsec_sign(const struct tcu_rom *rom, u8 *copy, u32 fuse)
 {
 	const struct tcu_fwsec_desc *desc = &rom->fwsec;
-	u64 version_bit = 1ULL << fls(fuse);
+	u64 version_bit = BIT_ULL(fls(fuse));
 	u32 index;
 
 	if (!(desc->signature_versions & version_bit))

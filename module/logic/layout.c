@@ -20,7 +20,7 @@
 #define NON_WPR_HEAP_SIZE	SZ_1M
 
 /* FWSEC takes its address as 32 bits' worth of 4 KiB pages. */
-#define MAX_VRAM_SIZE		(1ULL << 44)
+#define MAX_VRAM_SIZE		BIT_ULL(44)
 
 #define META_MAGIC_VALUE	0xdc3aae21371a60b3ULL
 #define META_REVISION_VALUE	1

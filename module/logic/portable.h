@@ -40,8 +40,9 @@
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #endif
 #define BIT(n)			(1UL << (n))
-#define ALIGN_DOWN(x, a)	((x) / (a) * (a))
-#define ALIGN(x, a)		ALIGN_DOWN((x) + (a) - 1, a)
+#define BIT_ULL(n)		(1ULL << (n))
+#define ALIGN_DOWN(x, a)	((x) & ~((u64)(a) - 1))
+#define ALIGN(x, a)		(-ALIGN_DOWN(-(u64)(x), a))
 #define hweight32(word)		((unsigned int)__builtin_popcount(word))
 
 static inline int fls(unsigned int word)
@@ -80,10 +81,10 @@ static inline u64 tcu_le64(const u8 *p)
 
 static inline void tcu_put_le32(u8 *p, u32 value)
 {
-	p[0] = value;
-	p[1] = value >> 8;
-	p[2] = value >> 16;
-	p[3] = value >> 24;
+	int i;
+
+	for (i = 0; i < 4; i++, value >>= 8)
+		p[i] = value & 0xff;
 }
 
 static inline void tcu_put_le64(u8 *p, u64 value)

@@ -2,7 +2,7 @@
 /* The ROM's table of contents (BIT), and from there the list of falcon programs. */
 #include "rom.h"
 
-#define BIT_MAGIC		"\xff\xb8" "BIT"	/* with its NUL */
+#define BIT_MAGIC		"\377\270BIT"	/* with its NUL */
 #define BIT_HEADER_SIZE		8
 #define BIT_TOKEN_SIZE		9
 #define BIT_TOKEN_COUNT		10

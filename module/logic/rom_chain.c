@@ -89,7 +89,7 @@ bool tcu_rom_read(const struct tcu_rom *rom, u64 offset, u8 *to, u32 length)
 	       read_source(rom, rom->pci_offset + offset, to, length);
 }
 
-static int truncated(struct tcu_rom *rom)
+static int ends_early(struct tcu_rom *rom)
 {
 	rom->error = "truncated: the ROM ends before its image chain does";
 	return -ENODATA;
@@ -122,7 +122,7 @@ static int find_first_image(struct tcu_rom *rom)
 	case 3:
 		if (!read_source_word(rom, tcu_le32(ifr + IFR_TOTAL_SIZE) & IFR_TOTAL_SIZE_MASK,
 				      &directory))
-			return truncated(rom);
+			return ends_early(rom);
 		pointer = (u64)directory + IFR_DIRECTORY_GAP;
 		if (!read_source_word(rom, pointer, &magic) || magic != DIRECTORY_MAGIC)
 			return tcu_rom_refuse(rom, "the flash header leads to no directory");
@@ -133,7 +133,7 @@ static int find_first_image(struct tcu_rom *rom)
 	}
 
 	if (!read_source_word(rom, pointer, &rom->pci_offset))
-		return truncated(rom);
+		return ends_early(rom);
 	if (rom->pci_offset % 4)
 		return tcu_rom_refuse(rom, "the first image is misaligned");
 	return 0;
@@ -166,13 +166,13 @@ static int read_image(struct tcu_rom *rom, u32 offset, struct image *image)
 	u32 pointer, magic;
 
 	if (!read_source(rom, start, header, sizeof(header)))
-		return truncated(rom);
+		return ends_early(rom);
 	if (!is_image_magic(tcu_le16(header)))
 		return tcu_rom_refuse(rom, "an image in the chain has no signature");
 
 	pointer = tcu_le16(header + IMAGE_PCIR_POINTER);
 	if (!read_source(rom, start + pointer, pcir, sizeof(pcir)))
-		return truncated(rom);
+		return ends_early(rom);
 	magic = tcu_le32(pcir);
 	if (magic != PCIR_MAGIC && magic != PCIR_MAGIC_NPDS && magic != PCIR_MAGIC_RGIS)
 		return tcu_rom_refuse(rom, "an image in the chain has no PCI data structure");
@@ -220,7 +220,7 @@ int tcu_rom_walk_chain(struct tcu_rom *rom)
 		if (offset > TCU_ROM_WINDOW_SIZE)
 			return tcu_rom_refuse(rom, "the chain is longer than the 1 MiB ROM window");
 		if (!tcu_fits(rom->pci_offset, offset, rom->source.size))
-			return truncated(rom);
+			return ends_early(rom);
 	} while (!image.last);
 
 	rom->image_count = count;

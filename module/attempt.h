@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One attempt to unlock one card. */
+#ifndef TCU_ATTEMPT_H
+#define TCU_ATTEMPT_H
+
+#include "kit.h"
+#include "pci.h"
+
+enum tcu_occasion {
+	TCU_AT_LOAD,		/* no driver is known to follow */
+	TCU_AT_BIND,
+	TCU_AT_VFIO_BIND,	/* the driver that follows will reset the card */
+	TCU_AT_RESUME,		/* the driver is bound, but still asleep */
+};
+
+struct tcu_attempt {
+	/* The caller's to fill; it zeroes the rest. */
+	struct pci_dev *pdev;
+	const struct tcu_model *model;
+	struct device *owner;
+	enum tcu_occasion occasion;
+	bool dry_run;
+	struct tcu_report *report;
+	struct tcu_kit *kit;	/* optional, and the attempt's to dispose of */
+
+	const struct tcu_profile *profile;
+	struct tcu_pci pci;
+	struct tcu_gpu gpu;
+	struct tcu_layout layout;
+	bool gate_was_open;
+	bool was_reset;
+};
+
+/* The caller holds the card's device lock. The result is in @attempt->report. */
+void tcu_unlock(struct tcu_attempt *attempt);
+
+/* The steps that write nothing to BAR0. Each returns 0 to go on, or has concluded. */
+int tcu_step_inspect(struct tcu_attempt *attempt);
+int tcu_step_files(struct tcu_attempt *attempt);
+int tcu_step_boot(struct tcu_attempt *attempt);
+int tcu_step_rom(struct tcu_attempt *attempt);
+
+#endif

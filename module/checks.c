@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The first half of an attempt, and the whole of a dry run. Whatever can be
+ * refused is refused here, while the card is still as we found it.
+ */
+#include "attempt.h"
+#include "logic/fwsec.h"
+
+static int open_card(struct tcu_attempt *attempt)
+{
+	struct tcu_report *report = attempt->report;
+	u32 chip_id;
+	int err;
+
+	err = tcu_pci_open(&attempt->pci, attempt->pdev, attempt->occasion == TCU_AT_RESUME);
+	if (err == -EBUSY)
+		return tcu_conclude(report, TCU_REASON_BAR0_UNAVAILABLE, "BAR0 is already claimed");
+	if (err)
+		return tcu_conclude(report, TCU_REASON_CARD_UNREADABLE,
+				    "the card cannot be brought to D0 with memory decoding on");
+
+	if (tcu_gpu_map(&attempt->gpu, attempt->pdev))
+		return tcu_conclude(report, TCU_REASON_BAR0_UNAVAILABLE, "cannot map BAR0 %pR",
+				    &attempt->pdev->resource[0]);
+
+	chip_id = attempt->gpu.chip_id;
+	if (tcu_is_read_error(chip_id))
+		return tcu_conclude(report, TCU_REASON_CARD_UNREADABLE, "the chip id reads %#x",
+				    chip_id);
+
+	/* Another family's files can lose a card until it is powered off. */
+	if (tcu_gpu_chip(&attempt->gpu) != attempt->model->chip)
+		return tcu_conclude(report, TCU_REASON_CHIP_MISMATCH,
+				    "the chip id is %#x, but a %s should have chip %#x", chip_id,
+				    attempt->model->name, attempt->model->chip);
+	return 0;
+}
+
+static bool is_legible(const struct tcu_attempt *attempt, const struct tcu_snapshot *seen)
+{
+	return seen->chip_id == attempt->gpu.chip_id && !tcu_is_read_error(seen->readout) &&
+	       (seen->gate == GATE_OPEN || !tcu_is_read_error(seen->gate));
+}
+
+static int check_fresh(struct tcu_attempt *attempt)
+{
+	const struct tcu_profile_regs *regs = attempt->profile->regs;
+	u32 wpr2_high = tcu_read(&attempt->gpu, NV_PFB_PRI_MMU_WPR2_ADDR_HI);
+	u32 handoff = regs->boot_handoff ? tcu_read(&attempt->gpu, regs->boot_handoff) : 0;
+
+	if (tcu_is_read_error(wpr2_high) || tcu_is_read_error(handoff))
+		return tcu_conclude(attempt->report, TCU_REASON_CARD_UNREADABLE,
+				    "WPR2 reads %#x and the boot hand-off %#x", wpr2_high, handoff);
+	if (tcu_wpr2_address(wpr2_high))
+		return tcu_conclude(attempt->report, TCU_REASON_WPR2_UP,
+				    "WPR2 is up, so firmware has run since the last reset");
+	if (handoff & BOOT_HANDOFF_USED)
+		return tcu_conclude(attempt->report, TCU_REASON_CARD_USED,
+				    "the boot hand-off is %#x, so a driver has used the card",
+				    handoff);
+	return 0;
+}
+
+static int check_may_start_firmware(struct tcu_attempt *attempt)
+{
+	struct tcu_report *report = attempt->report;
+
+	if (tcu_selectors_set(&report->snapshots[TCU_BEFORE]))
+		return tcu_conclude(report, TCU_REASON_SELECTORS_SET,
+				    "the selectors are already set, to no effect");
+	if (!tcu_pci_can_reset(attempt->pdev))
+		return tcu_conclude(report, TCU_REASON_NO_FLR,
+				    "without a function-level reset, firmware could not be stopped");
+
+	/* Even Turing is reset if it fails, and only a driver brings the picture back. */
+	if (attempt->occasion == TCU_AT_LOAD && !attempt->dry_run &&
+	    tcu_pci_shows_console(&attempt->pci))
+		return tcu_conclude(report, TCU_REASON_BOOT_DISPLAY,
+				    "the card shows the boot console, so it waits for its driver");
+	return 0;
+}
+
+int tcu_step_inspect(struct tcu_attempt *attempt)
+{
+	struct tcu_snapshot *seen = &attempt->report->snapshots[TCU_BEFORE];
+	const struct tcu_profile *profile = attempt->profile;
+	struct tcu_report *report = attempt->report;
+	int err;
+
+	err = open_card(attempt);
+	if (err)
+		return err;
+
+	/* A card that has only just woken may still be booting. */
+	tcu_snapshot_take(seen, profile, &attempt->gpu);
+	if (!is_legible(attempt, seen) && !tcu_profile_wait_boot(profile, &attempt->gpu))
+		tcu_snapshot_take(seen, profile, &attempt->gpu);
+	if (!is_legible(attempt, seen))
+		return tcu_conclude(report, TCU_REASON_CARD_UNREADABLE,
+				    "the gate reads %#x and the readout %#x", seen->gate,
+				    seen->readout);
+
+	if (tcu_profile_rate(profile, seen->readout) == TCU_RATE_FULL)
+		return tcu_conclude(report, TCU_REASON_FOUND_FULL, "%s is at full rate",
+				    attempt->model->name);
+	if (attempt->occasion == TCU_AT_VFIO_BIND && !profile->handover_by_flr)
+		return tcu_conclude(report, TCU_REASON_VFIO_RESETS_CARD,
+				    "vfio-pci's reset would undo the unlock; unlock in the guest");
+
+	err = check_fresh(attempt);
+	if (err)
+		return err;
+
+	attempt->gate_was_open = seen->gate == GATE_OPEN;
+	return attempt->gate_was_open ? 0 : check_may_start_firmware(attempt);
+}
+
+int tcu_step_files(struct tcu_attempt *attempt)
+{
+	int err;
+
+	if (!attempt->kit)
+		attempt->kit = tcu_kit_create(attempt->pdev, tcu_model_family(attempt->model),
+					      attempt->owner, attempt->report);
+	if (!attempt->kit)
+		return -ECANCELED;
+
+	err = tcu_pci_prepare(&attempt->pci);
+	if (err == -ENOMEM)
+		return tcu_conclude(attempt->report, TCU_REASON_NO_MEMORY,
+				    "no memory to save the PCI state");
+	if (err == -ENOLINK)
+		return tcu_conclude(attempt->report, TCU_REASON_NO_DMA,
+				    "a bridge above the card has bus mastering off");
+	if (err)
+		return tcu_conclude(attempt->report, TCU_REASON_NO_DMA,
+				    "cannot set the card up for DMA: %pe", ERR_PTR(err));
+	return 0;
+}
+
+/* Unreadable on a laptop whose console is on the other GPU, which means "none". */
+static u32 read_vga_workspace(const struct tcu_attempt *attempt)
+{
+	u32 value = tcu_read(&attempt->gpu, attempt->profile->regs->display_fuse);
+
+	if (!tcu_is_read_error(value) && value & DISPLAY_FUSED_OFF)
+		return 0;
+	value = tcu_read(&attempt->gpu, NV_PDISP_VGA_WORKSPACE_BASE);
+	return tcu_is_read_error(value) ? 0 : value;
+}
+
+int tcu_step_boot(struct tcu_attempt *attempt)
+{
+	struct tcu_layout_input input = {
+		.family = tcu_model_family(attempt->model),
+		.bootloader_size = attempt->kit->bootloader.image.size,
+		.image_size = attempt->kit->sources.image_size,
+	};
+	int err;
+
+	if (tcu_profile_wait_boot(attempt->profile, &attempt->gpu))
+		return tcu_conclude(attempt->report, TCU_REASON_BOOT_TIMEOUT,
+				    "the card's own boot firmware did not finish");
+	err = check_fresh(attempt);
+	if (err)
+		return err;
+
+	input.vram_register = tcu_read(&attempt->gpu, attempt->profile->regs->vram);
+	input.vga_register = read_vga_workspace(attempt);
+	if (tcu_is_read_error(input.vram_register) || tcu_layout_compute(&attempt->layout, &input))
+		return tcu_conclude(attempt->report, TCU_REASON_VRAM_UNUSABLE,
+				    "no layout suits memory size %#x and VGA workspace %#x",
+				    input.vram_register, input.vga_register);
+	return 0;
+}
+
+/* A failed read has its top bit set, a version for which there is no signature. */
+static u32 read_fuse(const struct tcu_gpu *gpu, u32 fuses, u32 ucode_id)
+{
+	return fuses ? tcu_read(gpu, fuses + (ucode_id - 1) * sizeof(u32)) : 0;
+}
+
+static int sign_programs(struct tcu_attempt *attempt, const struct tcu_rom *rom)
+{
+	const struct tcu_profile_regs *regs = attempt->profile->regs;
+	struct tcu_programs *programs = &attempt->kit->programs;
+	u32 fuse;
+
+	fuse = read_fuse(&attempt->gpu, regs->fwsec_fuses, rom->fwsec.ucode_id);
+	if (regs->fwsec_fuses && tcu_fwsec_sign(rom, programs->fwsec_copy->cpu, fuse))
+		return tcu_conclude(attempt->report, TCU_REASON_NO_SIGNATURE,
+				    "FWSEC has no signature for fuse %#x", fuse);
+
+	fuse = read_fuse(&attempt->gpu, regs->booter_fuses, programs->booter.ucode_id);
+	if (tcu_booter_sign(&programs->booter, programs->booter_copy->cpu, fuse))
+		return tcu_conclude(attempt->report, TCU_REASON_NO_SIGNATURE,
+				    "the Booter has no signature for fuse %#x", fuse);
+	return 0;
+}
+
+int tcu_step_rom(struct tcu_attempt *attempt)
+{
+	struct tcu_programs *programs = &attempt->kit->programs;
+	struct tcu_rom rom;
+
+	if (tcu_rom_parse(&rom, tcu_gpu_rom(&attempt->gpu)))
+		return tcu_conclude(attempt->report, TCU_REASON_ROM_INVALID, "ROM: %s", rom.error);
+	if (rom.fwsec.version != attempt->profile->falcon->fwsec_version)
+		return tcu_conclude(attempt->report, TCU_REASON_ROM_INVALID,
+				    "ROM: FWSEC descriptor version %u is another generation's",
+				    rom.fwsec.version);
+
+	programs->fwsec = rom.fwsec;
+	programs->fwsec_copy = tcu_pool_alloc(&attempt->kit->pool, tcu_fwsec_copy_size(&rom.fwsec));
+	if (!programs->fwsec_copy)
+		return tcu_conclude(attempt->report, TCU_REASON_NO_MEMORY, "no memory for FWSEC");
+
+	tcu_fwsec_copy(&rom, programs->fwsec_copy->cpu, attempt->layout.frts);
+	return sign_programs(attempt, &rom);
+}

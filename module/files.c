@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Loading the pinned files. There is no way to load any other. */
+#include <crypto/sha2.h>
+#include <linux/device.h>
+
+#include "files.h"
+
+const char *tcu_file_path(char *path, const struct tcu_pin *pin)
+{
+	snprintf(path, TCU_PATH_MAX, TCU_FIRMWARE_DIR "/%s/%s", tcu_family_names[pin->family],
+		 pin->name);
+	return path;
+}
+
+/*
+ * The loader notes each name in the device's devres, and would then read the
+ * file again at every suspend. The group takes the note away.
+ */
+static int request(const struct firmware **file, const struct tcu_pin *pin, struct device *dev)
+{
+	char path[TCU_PATH_MAX];
+	void *group;
+	int err;
+
+	group = devres_open_group(dev, NULL, GFP_KERNEL);
+	if (!group)
+		return -ENOMEM;
+	err = request_firmware_direct(file, tcu_file_path(path, pin), dev);
+	devres_release_group(dev, group);
+	return err;
+}
+
+static bool matches(const struct firmware *file, const struct tcu_pin *pin)
+{
+	char hex[2 * SHA256_DIGEST_SIZE + 1];
+	u8 digest[SHA256_DIGEST_SIZE];
+
+	if (file->size != pin->size)
+		return false;
+
+	sha256(file->data, file->size, digest);
+	snprintf(hex, sizeof(hex), "%*phN", (int)sizeof(digest), digest);
+	return !strcmp(hex, pin->sha256);
+}
+
+static int refuse(struct tcu_report *report, const struct tcu_pin *pin, int err)
+{
+	bool payload = pin->role == TCU_ROLE_PAYLOAD;
+	char path[TCU_PATH_MAX];
+
+	tcu_file_path(path, pin);
+	if (err == -ENOMEM)
+		return tcu_conclude(report, TCU_REASON_NO_MEMORY, "no memory to load %s", path);
+
+	report->bad_file = pin;
+	if (err == -ENOENT)
+		return tcu_conclude(report,
+				    payload ? TCU_REASON_PAYLOAD_MISSING :
+					      TCU_REASON_FIRMWARE_MISSING,
+				    "%s is missing; run \"tcunlock firmware import\"", path);
+
+	return tcu_conclude(report, payload ? TCU_REASON_PAYLOAD_WRONG : TCU_REASON_FIRMWARE_WRONG,
+			    "%s %s; run \"tcunlock firmware import\"", path,
+			    err == -EBADMSG ? "has the wrong SHA-256" : "is empty or unreadable");
+}
+
+/* Only a missing file gives way to the next best. A wrong one is the owner's to see. */
+static int load_role(struct tcu_files *files, const struct tcu_pin *best, struct device *dev,
+		     struct tcu_report *report)
+{
+	const struct firmware **file = &files->roles[best->role];
+	const struct tcu_pin *pin;
+	int err;
+
+	for (pin = best; pin; pin = tcu_pin_next(pin->family, pin->role, pin)) {
+		err = request(file, pin, dev);
+		if (err == -ENOENT)
+			continue;
+		if (!err && !matches(*file, pin))
+			err = -EBADMSG;
+		if (err)
+			return refuse(report, pin, err);
+
+		if (pin->role == TCU_ROLE_GSP_IMAGE)
+			report->gsp_image = pin;
+		return 0;
+	}
+	return refuse(report, best, -ENOENT);
+}
+
+int tcu_files_load(struct tcu_files *files, enum tcu_family family, struct device *dev,
+		   struct tcu_report *report)
+{
+	enum tcu_role role;
+	int err = 0;
+
+	for (role = 0; role < TCU_ROLE_COUNT && !err; role++) {
+		const struct tcu_pin *best = tcu_pin_next(family, role, NULL);
+
+		if (best)
+			err = load_role(files, best, dev, report);
+	}
+	return err;
+}
+
+void tcu_files_release_role(struct tcu_files *files, enum tcu_role role)
+{
+	release_firmware(files->roles[role]);
+	files->roles[role] = NULL;
+}
+
+void tcu_files_release(struct tcu_files *files)
+{
+	enum tcu_role role;
+
+	for (role = 0; role < TCU_ROLE_COUNT; role++)
+		tcu_files_release_role(files, role);
+}

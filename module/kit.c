@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From checked files to DMA buffers. */
+#include <linux/kmemleak.h>
+#include <linux/slab.h>
+
+#include "kit.h"
+
+static int parse(struct tcu_kit *kit, const struct tcu_profile *profile, struct tcu_bytes *image,
+		 struct tcu_bytes *signature)
+{
+	const struct tcu_files *files = &kit->files;
+	struct tcu_bytes gsp = tcu_file_bytes(files, TCU_ROLE_GSP_IMAGE);
+	int err;
+
+	err = tcu_booter_parse(&kit->programs.booter, tcu_file_bytes(files, TCU_ROLE_BOOTER)) ?:
+	      tcu_bootloader_parse(&kit->bootloader, tcu_file_bytes(files, TCU_ROLE_BOOTLOADER)) ?:
+	      tcu_elf_section(image, gsp, ".fwimage");
+	if (!err && profile->stock_signature)
+		err = tcu_elf_section(signature, gsp, profile->stock_signature);
+	if (!err && files->roles[TCU_ROLE_GENERIC_LOADER])
+		err = tcu_generic_loader_parse(&kit->programs.generic_loader,
+					       tcu_file_bytes(files, TCU_ROLE_GENERIC_LOADER));
+	return err;
+}
+
+/* The image and the bootloader are never started, but the Booter wants both. */
+static int fill_buffers(struct tcu_kit *kit, struct tcu_bytes image, struct tcu_bytes signature)
+{
+	struct tcu_pool *pool = &kit->pool;
+	struct tcu_buffer *bootloader, *tree;
+
+	kit->programs.booter_copy = tcu_pool_copy(pool, kit->programs.booter.image);
+	kit->payload = tcu_pool_copy(pool, tcu_file_bytes(&kit->files, TCU_ROLE_PAYLOAD));
+	kit->meta = tcu_pool_alloc(pool, TCU_WPR_META_SIZE);
+	bootloader = tcu_pool_copy(pool, kit->bootloader.image);
+	if (!kit->programs.booter_copy || !kit->payload || !kit->meta || !bootloader)
+		return -ENOMEM;
+
+	if (signature.size) {
+		kit->stock_signature = tcu_pool_copy(pool, signature);
+		if (!kit->stock_signature)
+			return -ENOMEM;
+	}
+
+	tree = tcu_pool_page_tree(pool, image);
+	if (!tree)
+		return -ENOMEM;
+
+	kit->sources = (struct tcu_boot_sources){
+		.page_tree = tree->dma,
+		.image_size = image.size,
+		.bootloader = bootloader->dma,
+		.bootloader_desc = &kit->bootloader,
+	};
+	return 0;
+}
+
+struct tcu_kit *tcu_kit_create(struct pci_dev *pdev, enum tcu_family family, struct device *owner,
+			       struct tcu_report *report)
+{
+	struct tcu_bytes image, signature = { };
+	struct tcu_kit *kit;
+
+	kit = kzalloc(sizeof(*kit), GFP_KERNEL);
+	if (!kit)
+		goto err_memory;
+	tcu_pool_init(&kit->pool, &pdev->dev);
+
+	if (tcu_files_load(&kit->files, family, owner, report))
+		goto err_destroy;
+	if (parse(kit, &tcu_profiles[family], &image, &signature)) {
+		tcu_conclude(report, TCU_REASON_FIRMWARE_WRONG,
+			     "a file with the right SHA-256 does not parse; please report this bug");
+		goto err_destroy;
+	}
+	if (fill_buffers(kit, image, signature))
+		goto err_memory;
+
+	/* The small files stay, since the parsed containers point into them. */
+	tcu_files_release_role(&kit->files, TCU_ROLE_GSP_IMAGE);
+	return kit;
+
+err_memory:
+	tcu_conclude(report, TCU_REASON_NO_MEMORY, "not enough free memory below 4 GiB");
+err_destroy:
+	tcu_kit_destroy(kit);
+	return NULL;
+}
+
+void tcu_kit_destroy(struct tcu_kit *kit)
+{
+	if (!kit)
+		return;
+	tcu_pool_free(&kit->pool);
+	tcu_files_release(&kit->files);
+	kfree(kit);
+}
+
+void tcu_kit_abandon(struct tcu_kit *kit)
+{
+	tcu_files_release(&kit->files);
+	kmemleak_not_leak(kit);
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef TCU_KIT_H
+#define TCU_KIT_H
+
+#include "files.h"
+#include "logic/layout.h"
+
+/* All that one attempt takes from disk, in memory that its card can reach. */
+struct tcu_kit {
+	struct tcu_files files;
+	struct tcu_pool pool;
+	struct tcu_programs programs;		/* FWSEC comes later, from the card */
+	struct tcu_bootloader bootloader;
+	struct tcu_boot_sources sources;
+	struct tcu_buffer *payload;
+	struct tcu_buffer *stock_signature;	/* if the profile has one */
+	struct tcu_buffer *meta;
+};
+
+/*
+ * Does not touch the card. @owner is a device of ours. Returns NULL on
+ * failure, and @report then says why.
+ */
+struct tcu_kit *tcu_kit_create(struct pci_dev *pdev, enum tcu_family family, struct device *owner,
+			       struct tcu_report *report);
+void tcu_kit_destroy(struct tcu_kit *kit);
+
+/* For when firmware may still be running: the buffers are never freed. */
+void tcu_kit_abandon(struct tcu_kit *kit);
+
+#endif
