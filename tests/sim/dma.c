@@ -48,7 +48,7 @@ bool expect_bytes(struct card *card, enum violation kind, const char *what, cons
 bool dma_expect(struct card *card, enum violation kind, const char *what, u64 address,
 		struct blob expected)
 {
-	u8 page[GPU_PAGE];
+	u8 page[GPU_PAGE] = {};
 
 	for (size_t at = 0; at < expected.size; at += GPU_PAGE) {
 		size_t size = expected.size - at < GPU_PAGE ? expected.size - at : GPU_PAGE;

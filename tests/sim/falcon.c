@@ -257,6 +257,8 @@ static void check_moment(struct card *card, struct falcon *falcon, u32 offset)
 	if (card->phase == PHASE_FWSEC)
 		violation(card, V_FWSEC_RUNNING, "%s register %#x written before FWSEC halted",
 			  name, offset);
+	else if (card->family->ends_with_flr && card->phase == PHASE_OPEN && offset == ENGINE)
+		violation(card, V_MISSING_FLR, "%s reset after the Booter with no FLR", name);
 	else if (card->engines.falcons[SEC2].running && card->phase != PHASE_LOST)
 		violation(card, V_ORDER, "%s register %#x written while the Booter runs", name,
 			  offset);
