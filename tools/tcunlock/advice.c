@@ -118,7 +118,7 @@ static const char *next_step(const struct facts *facts, enum tcu_reason reason)
 			   reason == TCU_REASON_FIRMWARE_MISSING;
 
 	if (outcome_is(facts, TCU_OUTCOME_NEEDS_POWER_OFF))
-		return DO_POWER_OFF " " DO_SPARE_CARD " Before you do, " DO_REPORT;
+		return DO_POWER_OFF " " DO_SPARE_CARD " Please first " DO_REPORT;
 	if (rate_is(facts, TCU_RATE_FULL))
 		return NULL;
 	if (was_full(facts))

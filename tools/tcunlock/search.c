@@ -5,6 +5,7 @@
 #include "alloc.h"
 #include "convert.h"
 #include "known.h"
+#include "logic/container.h"
 #include "places.h"
 #include "root.h"
 #include "search.h"
@@ -204,9 +205,10 @@ static void note_unknown(struct search *search, const struct candidate *file)
 		note(search, file->path, "unknown-payload",
 		     "it has a payload's %s, but an unknown digest, %s", by_name ? "name" : "size",
 		     file->sha256);
-	else if (has_size_of(TCU_ROLE_BOOTER, file->blob.size))
+	else if (has_size_of(TCU_ROLE_BOOTER, file->blob.size) &&
+		 tcu_le32(file->blob.data) == TCU_CONTAINER_MAGIC)
 		note(search, file->path, "unknown-booter",
-		     "it has the Booter's size but not its digest, like releases 550 to 565");
+		     "it has the Booter's size, but is damaged or of another release");
 	else if (file->named)
 		note(search, file->path, "unrecognised",
 		     "tcunlock knows no file with the digest %s", file->sha256);

@@ -116,23 +116,26 @@ bool unpacked_size(const struct blob *blob, u64 *size)
 	return is_xz(blob) ? xz_size(blob, size) : zstd_size(blob, size);
 }
 
+/* Not lzma_stream_buffer_decode(), which reports a short input as a full output. */
 static int unpack_xz(struct blob *out, size_t room, const struct blob *in)
 {
-	uint64_t memory = XZ_MEMORY_LIMIT;
-	size_t used = 0;
+	lzma_stream stream = {
+		.next_in = in->data, .avail_in = in->size,
+		.next_out = out->data, .avail_out = room,
+	};
+	lzma_ret ret;
 
-	switch (lzma_stream_buffer_decode(&memory, LZMA_CONCATENATED, NULL, in->data, &used,
-					  in->size, out->data, &out->size, room)) {
-	case LZMA_OK:
+	ret = lzma_stream_decoder(&stream, XZ_MEMORY_LIMIT, LZMA_CONCATENATED);
+	while (ret == LZMA_OK)
+		ret = lzma_code(&stream, LZMA_FINISH);
+	out->size = room - stream.avail_out;
+	lzma_end(&stream);
+
+	if (ret == LZMA_STREAM_END)
 		return 0;
-	case LZMA_BUF_ERROR:
-		return -EFBIG;
-	case LZMA_MEM_ERROR:
-	case LZMA_MEMLIMIT_ERROR:
+	if (ret == LZMA_MEM_ERROR || ret == LZMA_MEMLIMIT_ERROR)
 		return -ENOMEM;
-	default:
-		return -EBADMSG;
-	}
+	return ret == LZMA_BUF_ERROR && out->size == room ? -EFBIG : -EBADMSG;
 }
 
 static int unpack_zstd(struct blob *out, size_t room, const struct blob *in)
