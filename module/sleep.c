@@ -61,7 +61,11 @@ static int sleep_event(struct notifier_block *block, unsigned long event, void *
 	return NOTIFY_DONE;
 }
 
-struct notifier_block tcu_sleep_notifier = { .notifier_call = sleep_event };
+/*
+ * Ahead of NVIDIA's notifier, which may put the card to sleep, and of the
+ * firmware loader's, after which it would keep its own copy of every file.
+ */
+struct notifier_block tcu_sleep_notifier = { .notifier_call = sleep_event, .priority = 1 };
 
 /* Never fails, and never waits for a lock whose holder may be frozen. */
 static int restore_card(struct device *dev)

@@ -1,11 +1,49 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The rig, the tests and lint. Included by the top-level Makefile.
 
+export KERNELS ?= 6.1 6.12
+
 CACHE := $(shell bash -c '. tests/rig/lib.sh && echo "$$CACHE"')
 KSELFTEST := $(CACHE)/linux/tools/testing/selftests
 FIXTURES := $(BUILD)/fixtures
 
--include tests/sim/sim.mk
+MODULE_SOURCES := Kbuild $(wildcard module/*.[ch] module/logic/*.[ch])
+MUTANTS := $(basename $(notdir $(wildcard tests/mutants/*.sed)))
+LOGIC_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/selftests/logic/*_test.c))
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# Packages come first, in a make of their own, since recipes ask pkg-config about them.
+SUBMAKE = $(MAKE) -s --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
+
+.PHONY: demo test lint rig test-programs
+
+demo:
+	@tests/demo
+
+test:
+	@tests/rig/packages rig
+	@$(SUBMAKE) $(CACHE)/linux
+	@$(SUBMAKE) test-programs
+	@tests/run $(SUITES)
+
+lint:
+	@tests/rig/packages lint
+	@$(SUBMAKE) $(CACHE)/linux $(KERNELS:%=$(CACHE)/kernel-%)
+	@$(SUBMAKE) run-lint
+
+.PHONY: run-lint
+run-lint:
+	@tests/lint $(CPPFLAGS) $(TOOL_CPPFLAGS) $(CFLAGS) -Itests/sim -isystem $(KSELFTEST)
+
+$(addprefix $(CACHE)/,busybox linux firmware kernel-6.1 kernel-6.12 kernel-latest):
+	@tests/rig/fetch $(@F)
+
+include tests/sim/sim.mk
+
+rig: $(BUILD)/sim/simcard $(BUILD)/guest/base.cpio
+
+test-programs: rig $(BUILD)/tcunlock $(LOGIC_TESTS) $(BUILD)/selftests/model/model_test \
+	$(foreach kernel,$(KERNELS),$(addprefix $(BUILD)/kernel-$(kernel)/,test.ko release.ko))
 
 $(FIXTURES)/.done: $(BUILD)/sim/mkfixtures
 	@mkdir -p $(@D)
@@ -18,3 +56,32 @@ $(BUILD)/test/pins.c: module/logic/pins.c tests/rig/test-pins $(FIXTURES)/.done
 
 $(BUILD)/test/tcunlock: $(BUILD)/test/pins.c $(filter-out %/pins.o,$(TOOL_OBJECTS))
 	$(CC) $(CPPFLAGS) -Imodule/logic $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS)
+
+$(BUILD)/guest/%.cpio: tests/rig/initramfs $(FIXTURES)/.done
+	@mkdir -p $(@D)
+	tests/rig/initramfs $* >$@
+
+$(BUILD)/guest/base.cpio: tests/rig/init tests/selftests/guest/lib.sh $(BUILD)/test/tcunlock \
+	| $(CACHE)/busybox $(CACHE)/linux $(CACHE)/firmware
+
+define module_rule
+$(BUILD)/kernel-%/$(1).ko: $(MODULE_SOURCES) $(BUILD)/test/pins.c tests/rig/build-module \
+		$(wildcard tests/mutants/$(1).sed) | $(CACHE)/kernel-%
+	@echo "  MODULE  $(1), Linux $$*" >&2
+	@tests/rig/build-module $$* $(1)
+endef
+$(foreach variant,release test $(MUTANTS),$(eval $(call module_rule,$(variant))))
+
+$(BUILD)/kernel-%/nvidia.ko: $(wildcard tests/standin/* tests/sim/*.h) | $(CACHE)/kernel-%
+	@rm -rf $(@D)/standin $(@D)/sim
+	@mkdir -p $(@D)
+	@cp -r tests/standin tests/sim $(@D)
+	@tests/rig/kbuild $* $(abspath $(@D))/standin
+	@strip --strip-debug -o $(@D)/bootfb.ko $(@D)/standin/bootfb.ko
+	@strip --strip-debug -o $@ $(@D)/standin/nvidia.ko
+
+$(LOGIC_TESTS): $(BUILD)/%: tests/%.c $(wildcard module/logic/*.[ch] tests/selftests/logic/*.h) \
+		| $(CACHE)/linux
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) -Imodule -isystem $(KSELFTEST) $(CFLAGS) $(SANITIZE) $(LDFLAGS) \
+		-o $@ $< $(LOGIC_SOURCES)

@@ -11,3 +11,8 @@ die() {
 	echo "${0##*/}: $*" >&2
 	exit 2
 }
+
+# pack FOLDER: print it as an archive that the kernel can unpack.
+pack() {
+	(cd "$1" && find . -mindepth 1 | cpio --quiet -o -H newc -R 0:0)
+}

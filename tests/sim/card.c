@@ -90,7 +90,9 @@ static void judge_flr(struct card *card)
 	if (config_bus_master(card))
 		violation(card, V_FLR_BUS_MASTER, "FLR with bus mastering on");
 
-	if (!card->family->ends_with_flr && card->unlocked_by_host)
+	/* A card that will not finish its DMA has to be contained, unlocked or not. */
+	if (!card->family->ends_with_flr && card->unlocked_by_host &&
+	    !has_fault(card, FAULT_TRANSACTIONS_PENDING))
 		violation(card, V_EXTRA_FLR, "an FLR undoes the unlock on %s", card->family->name);
 
 	if (card->family->ends_with_flr && card->phase == PHASE_OPEN && card->engines.ss0_written)

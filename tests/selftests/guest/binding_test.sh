@@ -1,0 +1,114 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# When the module runs: at load, and ahead of a driver's probe.
+# shellcheck shell=dash source=tests/selftests/guest/lib.sh
+. "$(dirname "$0")/lib.sh"
+boot --card 1e04 --card 2204
+
+# Leaves the module loaded and the cards capped, as after a power loss.
+load_then_lose() {
+	start_over
+	load "targets=$1"
+	tell "$1" power_cycle
+	tell "$1" clear_counters
+}
+
+driver_came_first() {
+	start_over
+	load_driver
+	load
+	expect_skipped "$card1" driver-bound
+	expect_bound "$card1" capped
+	expect_log 1 "tcunlock: $card1: .* nvidia had the card first"
+	expect_status 1 driver-bound
+}
+
+driver_reload() {
+	rmmod nvidia
+	load_driver
+	expect_unlocked "$card1"
+	expect_unlocked "$card2"
+	expect_bound "$card1" full
+	expect_bound "$card2" full
+}
+
+own_unlock_found_again() {
+	rmmod nvidia
+	load_driver
+	expect_unlocked "$card1"
+	expect_counter "$card1" booter_starts 1
+	expect_attribute "$card1" step confirm
+	expect_log 0 "tcunlock: $card1"
+}
+
+triggers() {
+	load_then_lose "$card1"
+	load_driver "$1"
+	expect_bound "$card1" full
+	expect_unlocked "$card1"
+}
+
+does_not_trigger() {
+	load_then_lose "$card1"
+	load_driver pci-stub
+	expect_bound "$card1" capped
+	expect_counter "$card1" writes 0
+}
+
+vfio_on_ampere() {
+	load_then_lose "$card2"
+	load_driver vfio-pci
+	expect_bound "$card2" full
+	expect_state "$card2" unlocked confirmed unknown
+}
+
+vfio_on_turing() {
+	load_then_lose "$card1"
+	load_driver vfio-pci
+	expect_bound "$card1" capped
+	expect_state "$card1" skipped vfio-resets-card unknown
+	expect_counter "$card1" writes 0
+}
+
+hot_add() {
+	load_then_lose "$card1"
+	echo 1 >"$PCI/$card1/remove"
+	[ ! -e "/sys/class/tcunlock/$card1" ] || fail "the removed card is still shown"
+	echo 1 >/sys/bus/pci/rescan
+	expect_attribute "$card1" outcome pending
+	expect_attribute "$card1" reason not-tried
+
+	load_driver
+	expect_bound "$card1" full
+	expect_unlocked "$card1"
+}
+
+# boot_display CARD TIMES_REMOVED
+boot_display() {
+	start_over
+	dmesg -c >/dev/null
+	modprobe bootfb "card=$1"
+	load "targets=$1"
+	expect_state "$1" pending boot-display capped
+	expect_counter "$1" writes 0
+	expect_log 0 "bootfb.*removed"
+
+	load_driver
+	expect_bound "$1" full
+	expect_unlocked "$1"
+	expect_log "$2" "bootfb.*removed"
+}
+
+add_case "a card with a driver is skipped" driver_came_first
+add_case "and is unlocked when that driver is reloaded" driver_reload
+add_case "finding our own unlock again keeps the outcome" own_unlock_found_again
+for driver in nvidia-current nouveau NovaCore; do
+	add_case "$driver's bind is preceded" triggers "$driver"
+done
+add_case "another driver's is not" does_not_trigger
+add_case "Ampere is unlocked for vfio-pci, and then not read" vfio_on_ampere
+add_case "Turing is not, since a reset would undo it" vfio_on_turing
+add_case "the boot display waits for its driver; Turing keeps its picture" boot_display "$card1" 0
+add_case "Ampere gives up the framebuffer before its reset" boot_display "$card2" 1
+add_case "a card that is added later" hot_add
+run_cases

@@ -1,0 +1,94 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# A missing or wrong file: one log line that names it and the fix, and an untouched card.
+# shellcheck shell=dash source=tests/selftests/guest/lib.sh
+. "$(dirname "$0")/lib.sh"
+boot --gsp-610 --memory 1536 --card 1e04,state=bus-master --card 2204 --card 2684
+
+cp -al "$FILES" /tmp/intact
+
+restore_files() {
+	rm -r "$FILES"
+	cp -al /tmp/intact "$FILES"
+}
+
+# refused CARD FILE REASON DAMAGE...
+refused() {
+	local card="$1" file="$2" reason="$3" before
+
+	shift 3
+	unload_all
+	restore_files
+	# The damage must not reach the other links to the file.
+	rm "$FILES/$file"
+	"$@" "$file"
+	tell "$card" clear_counters
+	before=$(footprint "$card")
+
+	load "targets=$card"
+	expect_skipped "$card" "$reason"
+	expect_counter "$card" config_writes 0
+	expect "what is left on the card" "$(footprint "$card")" "$before"
+	expect_attribute "$card" file "tcunlock/$file"
+	expect_log 1 "tcunlock: $card"
+	expect_log 1 "tcunlock/$file .*tcunlock firmware import"
+	expect_status 1 "tcunlock/$file"
+}
+
+remove_both_images() {
+	rm "$FILES/${1%/*}/gsp-570.144.bin"
+}
+
+flip_last_byte() {
+	head -c -1 "/tmp/intact/$1" >"$FILES/$1"
+	tail -c 1 "/tmp/intact/$1" | tr '\0-\377' '\1-\377\0' >>"$FILES/$1"
+	expect "its size" "$(wc -c <"$FILES/$1")" "$(wc -c <"/tmp/intact/$1")"
+}
+
+# replace_with SOURCE FILE
+replace_with() {
+	cp "$1" "$FILES/$2"
+}
+
+skip_is_tried_again() {
+	refused "$card2" ampere/payload.bin payload-missing true
+	load_driver
+	expect_bound "$card2" capped
+	expect_log 1 "tcunlock: $card2"
+
+	rmmod nvidia
+	dmesg -c >/dev/null
+	restore_files
+	load_driver
+	expect_bound "$card2" full
+	expect_unlocked "$card2"
+	expect_attribute "$card2" file ""
+}
+
+imported_files_work() {
+	start_over
+	rm -r "$FILES"
+	tcunlock firmware import /rig/nvidia /rig/fixtures
+	load
+	expect_status 0 "3 of 3"
+}
+
+add_case "no payload" refused "$card1" turing/payload.bin payload-missing true
+for file in booter_load bootloader gen_bootloader; do
+	add_case "no $file" refused "$card1" "turing/$file-570.144.bin" firmware-missing true
+	add_case "one byte wrong in $file" \
+		refused "$card1" "turing/$file-570.144.bin" firmware-wrong flip_last_byte
+done
+add_case "no GSP image" refused "$card3" ada/gsp-610.43.03.bin firmware-missing remove_both_images
+add_case "one byte wrong in the GSP image, with the other image at hand" \
+	refused "$card1" turing/gsp-610.43.03.bin firmware-wrong flip_last_byte
+add_case "one byte wrong in the payload" \
+	refused "$card2" ampere/payload.bin payload-wrong flip_last_byte
+add_case "an empty payload" refused "$card2" ampere/payload.bin payload-wrong replace_with /dev/null
+add_case "another family's payload" \
+	refused "$card3" ada/payload.bin payload-wrong replace_with /tmp/intact/ampere/payload.bin
+add_case "the 535 Booter" refused "$card2" ampere/booter_load-570.144.bin firmware-wrong \
+	replace_with /rig/nvidia/ga102/gsp/booter_load-535.113.01.bin
+add_case "the driver still binds, and the next bind tries again" skip_is_tried_again
+add_case "the module loads what the importer installs" imported_files_work
+run_cases

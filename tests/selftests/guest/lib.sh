@@ -1,0 +1,273 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+#
+# A guest test is one script that runs twice. On the host, `boot` hands it to
+# tests/vm; in the guest, `boot` does nothing and the rest of the script runs:
+#
+#	. "$(dirname "$0")/lib.sh"
+#	boot --card 2204
+#	some_case() { load; expect_state "$card1" unlocked confirmed full; }
+#	add_case "what it shows" some_case
+#	run_cases
+
+if [ "$0" != /rig/script ]; then
+	boot() {
+		exec "$(dirname "$0")/../../vm" --kernel "${TCU_KERNEL:-6.1}" "$@" "$0"
+	}
+	return
+fi
+
+boot() {
+	:
+}
+
+# shellcheck source=/dev/null
+. /rig/ktap_helpers.sh
+
+# shellcheck disable=SC2034 # for the tests
+read -r card1 card2 card3 card4 card5 card6 card7 card8 <<END
+$CARDS
+END
+# shellcheck disable=SC2034
+FILES=/lib/firmware/tcunlock
+PCI=/sys/bus/pci/devices
+
+# The simulated card's back door; see docs/simulator.md.
+
+# counter CARD NAME
+counter() {
+	local offset
+
+	case $2 in
+	reads) offset=bc ;;
+	writes) offset=c0 ;;
+	rom_reads) offset=c4 ;;
+	fwsec_starts) offset=c8 ;;
+	booter_starts) offset=cc ;;
+	flrs) offset=d0 ;;
+	violations) offset=d4 ;;
+	config_writes) offset=d8 ;;
+	capped) offset=dc ;;
+	image_size) offset=e0 ;;
+	esac
+	echo $((0x$(setpci -s "$1" "$offset.l")))
+}
+
+# tell CARD COMMAND [ARGUMENT]
+tell() {
+	local number
+
+	case $2 in
+	power_cycle) number=1 ;;
+	clear_counters) number=2 ;;
+	announce_flr) number=3 ;;
+	become) number=4 ;;
+	driver_started) number=5 ;;
+	set_vram) number=7 ;;
+	clear_faults) number=8 ;;
+	esac
+	setpci -s "$1" "b8.l=$(printf %x $((${3:-0} << 16 | number)))"
+}
+
+# Doing things.
+
+# load [PARAMETER...]
+load() {
+	modprobe tcunlock "$@"
+}
+
+# load_driver [NAME]
+load_driver() {
+	modprobe nvidia "name=${1:-nvidia}"
+}
+
+unload_all() {
+	local module
+
+	for module in nvidia bootfb tcunlock; do
+		[ ! -d "/sys/module/$module" ] || rmmod "$module"
+	done
+}
+
+# Everything as after a cold boot.
+start_over() {
+	local card
+
+	unload_all
+	for card in $CARDS; do
+		tell "$card" power_cycle
+		tell "$card" clear_counters
+	done
+}
+
+replug() {
+	echo 1 >"$PCI/$1/remove"
+	echo 1 >/sys/bus/pci/rescan
+}
+
+# Sleep past the time for which the module remembers a rate.
+outwait_rate_cache() {
+	sleep 1.1
+}
+
+# attribute CARD NAME
+attribute() {
+	cat "/sys/class/tcunlock/$1/$2"
+}
+
+# Checking things. Each failure ends its case.
+
+fail() {
+	echo "$*" >&2
+	exit 1
+}
+
+# expect WHAT ACTUAL EXPECTED
+expect() {
+	[ "$2" = "$3" ] || fail "$1 is '$2', not '$3'"
+}
+
+# expect_attribute CARD NAME EXPECTED
+expect_attribute() {
+	expect "$1's $2" "$(attribute "$1" "$2")" "$3"
+}
+
+# expect_counter CARD NAME EXPECTED
+expect_counter() {
+	expect "$1's $2" "$(counter "$1" "$2")" "$3"
+}
+
+# expect_state CARD OUTCOME REASON RATE
+# A rate of full or capped is also held against what the model knows.
+expect_state() {
+	expect_attribute "$1" outcome "$2"
+	expect_attribute "$1" reason "$3"
+	expect_attribute "$1" rate "$4"
+	case $4 in
+	full) expect_counter "$1" capped 0 ;;
+	capped) expect_counter "$1" capped 1 ;;
+	esac
+}
+
+expect_unlocked() {
+	expect_state "$1" unlocked confirmed full
+}
+
+# expect_skipped CARD REASON
+expect_skipped() {
+	expect_state "$1" skipped "$2" capped
+	expect_counter "$1" writes 0
+	expect_counter "$1" flrs 0
+}
+
+# expect_log COUNT PATTERN
+expect_log() {
+	expect "the number of log lines with '$2'" "$(dmesg | grep -c -- "$2")" "$1"
+}
+
+# expect_bound CARD RATE
+expect_bound() {
+	[ -e "$PCI/$1/driver" ] || fail "$1 has no driver"
+	expect_log 1 "$1: bound, rate $2"
+}
+
+# expect_status EXIT_STATUS PATTERN
+expect_status() {
+	local status=0
+
+	tcunlock status >/tmp/status || status=$?
+	expect "tcunlock's exit status" $status "$1"
+	grep -q -- "$2" /tmp/status || fail "tcunlock does not say '$2': $(cat /tmp/status)"
+}
+
+masters_bus() {
+	[ $((0x$(setpci -s "$1" COMMAND) & 4)) -ne 0 ]
+}
+
+# footprint CARD: all that we might leave behind on it. Devres shows as a failed bind.
+footprint() {
+	setpci -s "$1" COMMAND BASE_ADDRESS_0 BASE_ADDRESS_1
+	(cd "$PCI/$1" && cat enable dma_mask_bits consistent_dma_mask_bits power/runtime_usage)
+	grep -c tcunlock /proc/iomem || true
+}
+
+# MemFree leaves out the pages on the CPU's own free lists, which can be many.
+free_kib() {
+	awk '$1 == "count:" { pages += $2 } $1 $2 == "pagesfree" { pages += $3 }
+	     END { print pages * 4 }' /proc/zoneinfo
+}
+
+# contained CARD REASON STEP [RATE]
+# A failure costs one reset and nothing else, and is not tried again.
+contained() {
+	local rate="${4:-capped}" before free
+
+	unload_all
+	before=$(footprint "$1")
+	free=$(free_kib)
+	load "targets=$1"
+	expect_state "$1" failed "$2" "$rate"
+	expect_attribute "$1" step "$3"
+	expect_counter "$1" flrs 1
+	expect "what is left on the card" "$(footprint "$1")" "$before"
+	[ $((free - $(free_kib))) -lt 8192 ] || fail "the image buffers were not freed"
+	expect_log 1 "tcunlock: $1: failed ($2)"
+	expect_log 1 "tcunlock: $1: before the reset: gate"
+	expect_status 1 "$2"
+
+	load_driver
+	expect_bound "$1" "$rate"
+	expect_state "$1" failed "$2" "$rate"
+	expect_counter "$1" fwsec_starts 1
+}
+
+# Running the cases.
+
+case_count=0
+
+# add_case DESCRIPTION COMMAND...
+add_case() {
+	case_count=$((case_count + 1))
+	echo "$1" >"/tmp/case.$case_count.name"
+	shift
+	echo "$*" >"/tmp/case.$case_count"
+}
+
+# skip_case DESCRIPTION WHY
+skip_case() {
+	add_case "$1 ($2)"
+}
+
+run_cases() {
+	local number name command card status
+
+	ktap_print_header
+	ktap_set_plan $case_count
+	for number in $(seq $case_count); do
+		name=$(cat "/tmp/case.$number.name")
+		command=$(cat "/tmp/case.$number")
+		if [ -z "$command" ]; then
+			ktap_test_skip "$name"
+			continue
+		fi
+
+		dmesg -c >/dev/null
+		# Not part of a condition, which would turn -e off.
+		(
+			set -e
+			$command
+			for card in $CARDS; do
+				expect_counter "$card" violations 0
+			done
+		) >/tmp/output 2>&1
+		status=$?
+
+		if [ $status -eq 0 ]; then
+			ktap_test_pass "$name"
+		else
+			dmesg | grep -v 'firmware: ' | tail -n 20 | cat /tmp/output - | sed 's/^/# /'
+			ktap_test_fail "$name"
+		fi
+	done
+	ktap_finished
+}

@@ -1,0 +1,63 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# Firmware that cannot be stopped: needs-power-off, the one case that leaves things behind.
+# shellcheck shell=dash source=tests/selftests/guest/lib.sh
+. "$(dirname "$0")/lib.sh"
+boot --card 2204,fault=flr-ignored --card 1e04,fault=gate-never-opens,fault=flr-ignored \
+	--card 1e04,fault=vanish-in-booter --card 1e04,fault=transactions-pending --card 2684
+
+free_before=$(free_kib)
+load
+load_driver
+dmesg >/tmp/log
+
+# quarantined CARD REASON
+quarantined() {
+	expect_attribute "$1" outcome needs-power-off
+	expect_attribute "$1" reason "$2"
+	grep -q "tcunlock: $1: needs-power-off ($2): .* power the machine off" /tmp/log
+	expect_counter "$1" fwsec_starts 1
+
+	grep -q "$1: refused" /tmp/log
+	! echo "$1" >/sys/bus/pci/drivers/nvidia/bind || fail "the driver bound"
+	expect_counter "$1" fwsec_starts 1
+	grep -A1 ": $1\$" /proc/iomem | grep -q ': tcunlock$' || fail "BAR0 is not claimed"
+}
+
+# A reset by somebody else restores the saved state, which must not restart DMA.
+dma_stays_off() {
+	local card
+
+	for card in "$card1" "$card2" "$card4"; do
+		! masters_bus "$card" || fail "$card has bus mastering on"
+	done
+	tell "$card1" announce_flr
+	echo 1 >"$PCI/$card1/reset"
+	! masters_bus "$card1" || fail "a reset turned bus mastering on"
+}
+
+# One Ampere image of 60 MiB and three Turing images of 27.
+buffers_are_kept() {
+	[ $((free_before - $(free_kib))) -gt $((135 * 1024)) ] || fail "buffers were freed"
+}
+
+module_is_pinned() {
+	! rmmod tcunlock || fail "the module was unloaded"
+	expect "its reference count" "$(cat /sys/module/tcunlock/refcnt)" 4
+}
+
+other_card_is_fine() {
+	expect_unlocked "$card5"
+	grep -q "$card5: bound, rate full" /tmp/log
+}
+
+add_case "the FLR does not stop Ampere's Booter" quarantined "$card1" reset-failed
+add_case "nor Turing's, after a time-out" quarantined "$card2" booter-timeout
+add_case "the card vanishes" quarantined "$card3" card-lost
+add_case "its transactions stay pending" quarantined "$card4" not-confirmed
+add_case "bus mastering stays off" dma_stays_off
+add_case "the buffers are kept" buffers_are_kept
+add_case "rmmod fails" module_is_pinned
+add_case "tcunlock says what to do" expect_status 1 needs-power-off
+add_case "another card is unlocked all the same" other_card_is_fine
+run_cases

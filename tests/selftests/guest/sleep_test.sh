@@ -1,0 +1,90 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# resume= and hibernate=. The simulated cards lose power in both kinds of sleep.
+# shellcheck shell=dash source=tests/selftests/guest/lib.sh
+. "$(dirname "$0")/lib.sh"
+boot --sleep --card 1e04 --card 2204 --card 2684
+
+suspend() {
+	echo deep >/sys/power/mem_sleep
+	echo 0 >/sys/class/rtc/rtc0/wakealarm
+	echo +10 >/sys/class/rtc/rtc0/wakealarm
+	echo mem >/sys/power/state
+}
+
+hibernate() {
+	echo reboot >/sys/power/disk
+	echo disk >/sys/power/state
+}
+
+# The kernel goes through all its motions, but the cards keep their power.
+pretend_to_suspend() {
+	echo 1 >/sys/module/suspend/parameters/pm_test_delay
+	echo platform >/sys/power/pm_test
+	echo mem >/sys/power/state
+	echo none >/sys/power/pm_test
+}
+
+# sleep_with HOW PARAMETER...
+sleep_with() {
+	local how="$1"
+
+	shift
+	start_over
+	load "$@"
+	load_driver
+	$how
+}
+
+# back CARD RATE BOOTER_STARTS
+back() {
+	expect_log 1 "$1: resumed, rate $2"
+	expect_state "$1" unlocked confirmed "$2"
+	expect_counter "$1" booter_starts "$3"
+}
+
+unlocked_again() {
+	local card
+
+	sleep_with suspend
+	for card in $CARDS; do
+		back "$card" full 2
+	done
+}
+
+power_kept() {
+	sleep_with pretend_to_suspend "targets=$card1"
+	back "$card1" full 1
+}
+
+# stays_capped HOW PARAMETER...
+stays_capped() {
+	sleep_with "$@" "targets=$card1"
+	back "$card1" capped 1
+	expect_status 1 "lost since"
+}
+
+suspend_without_files() {
+	mv "$FILES" /tmp/files
+	suspend
+	mv /tmp/files "$FILES"
+}
+
+files_gone() {
+	sleep_with suspend_without_files "targets=$card1"
+	expect_log 1 "$card1: resumed, rate capped"
+	expect_state "$card1" skipped payload-missing capped
+}
+
+hibernates() {
+	sleep_with hibernate hibernate=1 "targets=$card2"
+	back "$card2" full 2
+}
+
+add_case "each generation is unlocked again before its driver resumes" unlocked_again
+add_case "a card that kept its power is only read" power_kept
+add_case "resume=0 leaves the card capped, and says so" stays_capped suspend resume=0
+add_case "missing files do not stand in the way of sleep" files_gone
+add_case "hibernation leaves the card capped by default" stays_capped hibernate
+add_case "hibernate=1 unlocks it again" hibernates
+run_cases

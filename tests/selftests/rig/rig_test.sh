@@ -1,0 +1,91 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# What the other suites rely on: tests/vm reports truly, and the test build is the product.
+# shellcheck disable=SC2317 # the cases are called through ktap_test_result
+# shellcheck source=/dev/null
+. "$KSELFTEST/kselftest/ktap_helpers.sh"
+
+top=$(dirname "$0")/../../..
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# vm_exits STATUS SCRIPT OPTION...
+vm_exits() {
+	local status=0
+
+	echo "$2" >"$work/script"
+	"$top/tests/vm" "${@:3}" "$work/script" >"$work/out" 2>"$work/err" || status=$?
+	[ $status -eq "$1" ]
+}
+
+passes_on_output_and_status() {
+	vm_exits 7 'echo one; echo two >&2; exit 7' --card 1e04 &&
+		[ "$(cat "$work/out")" = $'one\ntwo' ]
+}
+
+notices_a_crash() {
+	vm_exits 2 'echo c >/proc/sysrq-trigger' --card 1e04 && grep -q 'Kernel panic' "$work/err"
+}
+
+notices_a_hang() {
+	vm_exits 2 'sleep 1000' --timeout 2 --card 1e04 && grep -q 'did not finish' "$work/err"
+}
+
+refuses_a_bad_card() {
+	vm_exits 2 true --card 1e04,fault=nonesuch && grep -q nonesuch "$work/err"
+}
+
+stand_in_refuses_wpr2() {
+	vm_exits 0 'modprobe nvidia; dmesg | grep "refused: WPR2 up"' --card 2204,state=wpr2-up
+}
+
+# Print a module with every digest, and the two checksums of its own source, blanked.
+without_digests() {
+	objcopy --remove-section .note.gnu.build-id "$1" "$work/module" &&
+		perl -0777 -pe 's/[0-9a-f]{64}/digest/g; s/srcversion=\w+//' "$work/module"
+}
+
+digests() {
+	strings "$1" | grep -oE '[0-9a-f]{64}' | sort
+}
+
+differs_in_five_digests() {
+	local folder=$TCU_BUILD/kernel-${KERNELS%% *}
+
+	without_digests "$folder/release.ko" >"$work/release" &&
+		without_digests "$folder/test.ko" >"$work/test" &&
+		cmp "$work/release" "$work/test" &&
+		diff <(comm -13 <(digests "$folder/release.ko") <(digests "$folder/test.ko")) \
+			<(sha256sum "$TCU_FIXTURES"/*.bin | cut -c-64 | sort)
+}
+
+# documented FILE WORD...
+documented() {
+	local word
+
+	[ $# -gt 1 ] || return
+	for word in "${@:2}"; do
+		grep -qE "(^\s+|/)$word(\s|$)" "$top/docs/ABI/$1" && continue
+		echo "# $1 lacks $word"
+		return 1
+	done
+}
+
+# shellcheck disable=SC2046 # one argument for each word
+abi_is_documented() {
+	documented sysfs-class-tcunlock $(grep -o '"[^."]*"' "$top/module/logic/result.c" | tr -d '"') \
+		$(sed -n 's/^\tREPORT_FILE("\(.*\)".*/\1/p' "$top/module/sysfs.c") &&
+		documented sysfs-module-tcunlock \
+			$(sed -n 's/^MODULE_PARM_DESC(\(\w*\),.*/\1/p' "$top/module/main.c")
+}
+
+ktap_print_header
+ktap_set_plan 7
+ktap_test_result "vm passes on the script's output and status" passes_on_output_and_status
+ktap_test_result "vm notices a guest that crashes" notices_a_crash
+ktap_test_result "vm notices a guest that hangs" notices_a_hang
+ktap_test_result "vm refuses a card that it cannot make" refuses_a_bad_card
+ktap_test_result "the stand-in driver refuses a card with WPR2 up" stand_in_refuses_wpr2
+ktap_test_result "the test build differs from the release in five digests" differs_in_five_digests
+ktap_test_result "every keyword, file and parameter is in docs/ABI" abi_is_documented
+ktap_finished
