@@ -9,7 +9,7 @@
 BUILD := build
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-CFLAGS ?= -O2 -g -Werror
+CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra
 override CPPFLAGS += -D_GNU_SOURCE
 

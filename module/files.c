@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Loading the pinned files. There is no way to load any other. */
+/*
+ * Loading the pinned files. There is no way to load any other. They are not
+ * declared with MODULE_FIRMWARE(), which would put every generation's images,
+ * some hundreds of megabytes, into each initramfs that holds the module.
+ */
 #include <crypto/sha2.h>
 #include <linux/device.h>
 

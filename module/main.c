@@ -12,6 +12,7 @@
 #include <linux/suspend.h>
 
 #include "card.h"
+#include "logic/version.h"
 
 struct tcu_settings tcu_settings = { .resume = true };
 
@@ -204,4 +205,4 @@ module_exit(tcu_exit);
 
 MODULE_DESCRIPTION("Full-rate FP32-accumulate tensor math on GeForce RTX 20, 30 and 40");
 MODULE_LICENSE("GPL");
-MODULE_VERSION("0.1.0");
+MODULE_VERSION(TCU_VERSION);

@@ -10,7 +10,9 @@ FIXTURES := $(BUILD)/fixtures
 MODULE_SOURCES := Kbuild $(wildcard module/*.[ch] module/logic/*.[ch])
 MUTANTS := $(basename $(notdir $(wildcard tests/mutants/*.sed)))
 LOGIC_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/selftests/logic/*_test.c))
-SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# Static, because the kselftest runner preloads a library of its own.
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan
 
 # Packages come first, in a make of their own, since recipes ask pkg-config about them.
 SUBMAKE = $(MAKE) -s --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))

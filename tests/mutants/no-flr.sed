@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Hand Ampere and Ada over without an FLR.
-s/\(\.handover_by_flr\t*=\) true/\1 false/
+# Go through the hand-over without its FLR.
+s/err = pcie_reset_flr(pdev, PCI_RESET_DO_RESET);/err = 0;/

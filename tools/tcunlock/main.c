@@ -7,10 +7,9 @@
 #include "alloc.h"
 #include "command.h"
 #include "logic/models.h"
+#include "logic/version.h"
 #include "output.h"
 #include "root.h"
-
-#define VERSION		"0.1.0"
 
 /* What getopt_long() returns for a word that is no option, given a leading '-'. */
 #define OPT_WORD	1
@@ -160,7 +159,7 @@ static bool parse_options(struct options *options, int argc, char **argv, int *s
 			*status = print_help();
 			return false;
 		case OPT_VERSION:
-			puts("tcunlock " VERSION);
+			puts("tcunlock " TCU_VERSION);
 			*status = EXIT_SUCCESS;
 			return false;
 		case ':':

@@ -21,9 +21,11 @@ const struct reason_text reason_texts[TCU_REASON_COUNT] = {
 	},
 	[TCU_REASON_CONFIRMED] = {
 		"The module unlocked the card, and its registers confirmed it.",
+		NULL,
 	},
 	[TCU_REASON_FOUND_FULL] = {
 		"The card was at full rate already, so no firmware was started.",
+		NULL,
 	},
 	[TCU_REASON_NOT_TARGETED] = {
 		"The module's targets parameter leaves this card out.",

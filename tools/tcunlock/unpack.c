@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <lzma.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "alloc.h"
 #include "unpack.h"
@@ -9,23 +10,6 @@
 
 /* Four times what xz -9 needs. zstd, done in one call, needs next to none. */
 #define XZ_MEMORY_LIMIT		SZ_256M
-
-/* One of the error numbers that zstd_errors.h promises never to change. */
-#define ZSTD_NO_ROOM		70
-
-/* A zstd frame, from RFC 8878: a header, blocks, and perhaps a checksum. */
-#define FRAME_FLAGS		4
-#define FRAME_SIZE_CODE(flags)	((flags) >> 6)
-#define FRAME_NO_WINDOW_BYTE	BIT(5)
-#define FRAME_HAS_CHECKSUM	BIT(2)
-#define FRAME_DICTIONARY	0x03
-#define FRAME_CHECKSUM_SIZE	4
-#define FRAME_SHORT_SIZE_BIAS	256
-#define BLOCK_HEADER_SIZE	3
-#define BLOCK_LAST		BIT(0)
-#define BLOCK_TYPE		0x06
-#define BLOCK_TYPE_RLE		0x02
-#define BLOCK_SIZE_SHIFT	3
 
 static bool is_xz(const struct blob *blob)
 {
@@ -70,45 +54,12 @@ static bool xz_size(const struct blob *blob, u64 *size)
 	return one_stream;
 }
 
-static bool take_number(const struct blob *blob, size_t *offset, size_t length, u64 *value)
-{
-	u8 bytes[sizeof(*value)] = {};
-
-	if (!tcu_fits(*offset, length, blob->size))
-		return false;
-	memcpy(bytes, blob->data + *offset, length);
-	*value = tcu_le64(bytes);
-	*offset += length;
-	return true;
-}
-
 /* The header may give the frame's size, which is the file's if no other frame follows. */
 static bool zstd_size(const struct blob *blob, u64 *size)
 {
-	size_t offset = FRAME_FLAGS, length;
-	u64 flags, block;
-
-	if (tcu_le32(blob->data) != ZSTD_MAGICNUMBER || !take_number(blob, &offset, 1, &flags) ||
-	    (flags & FRAME_DICTIONARY))
-		return false;
-	if (!(flags & FRAME_NO_WINDOW_BYTE)) {
-		if (!FRAME_SIZE_CODE(flags))
-			return false;
-		offset++;
-	}
-
-	length = 1 << FRAME_SIZE_CODE(flags);
-	if (!take_number(blob, &offset, length, size))
-		return false;
-	if (length == sizeof(u16))
-		*size += FRAME_SHORT_SIZE_BIAS;
-
-	do {
-		if (!take_number(blob, &offset, BLOCK_HEADER_SIZE, &block))
-			return false;
-		offset += (block & BLOCK_TYPE) == BLOCK_TYPE_RLE ? 1 : block >> BLOCK_SIZE_SHIFT;
-	} while (!(block & BLOCK_LAST));
-	return offset + (flags & FRAME_HAS_CHECKSUM ? FRAME_CHECKSUM_SIZE : 0) == blob->size;
+	*size = ZSTD_getFrameContentSize(blob->data, blob->size);
+	return *size != ZSTD_CONTENTSIZE_UNKNOWN && *size != ZSTD_CONTENTSIZE_ERROR &&
+	       ZSTD_findFrameCompressedSize(blob->data, blob->size) == blob->size;
 }
 
 bool unpacked_size(const struct blob *blob, u64 *size)
@@ -142,9 +93,8 @@ static int unpack_zstd(struct blob *out, size_t room, const struct blob *in)
 {
 	size_t result = ZSTD_decompress(out->data, room, in->data, in->size);
 
-	/* Errors come back negated, and so far above any size. */
-	if (result > room)
-		return -result == ZSTD_NO_ROOM ? -EFBIG : -EBADMSG;
+	if (ZSTD_isError(result))
+		return ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall ? -EFBIG : -EBADMSG;
 	out->size = result;
 	return 0;
 }

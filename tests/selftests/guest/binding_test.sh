@@ -13,6 +13,10 @@ load_then_lose() {
 	tell "$1" clear_counters
 }
 
+load_driver_as() {
+	modprobe nvidia "name=$1"
+}
+
 driver_came_first() {
 	start_over
 	load_driver
@@ -43,28 +47,28 @@ own_unlock_found_again() {
 
 triggers() {
 	load_then_lose "$card1"
-	load_driver "$1"
+	load_driver_as "$1"
 	expect_bound "$card1" full
 	expect_unlocked "$card1"
 }
 
 does_not_trigger() {
 	load_then_lose "$card1"
-	load_driver pci-stub
+	load_driver_as pci-stub
 	expect_bound "$card1" capped
 	expect_counter "$card1" writes 0
 }
 
 vfio_on_ampere() {
 	load_then_lose "$card2"
-	load_driver vfio-pci
+	load_driver_as vfio-pci
 	expect_bound "$card2" full
 	expect_state "$card2" unlocked confirmed unknown
 }
 
 vfio_on_turing() {
 	load_then_lose "$card1"
-	load_driver vfio-pci
+	load_driver_as vfio-pci
 	expect_bound "$card1" capped
 	expect_state "$card1" skipped vfio-resets-card unknown
 	expect_counter "$card1" writes 0

@@ -50,11 +50,12 @@ finds_every_id() {
 		AD10x) profile=ada ;;
 		*) continue ;;
 		esac
-		reason=payload-missing
-		[ "$id" != 1e02 ] || reason=found-full
+		reason="payload-missing"
+		[ "$id" != 1e02 ] || reason="found-full"
 
 		tell "$1" become "0x$id"
-		replug "$1"
+		echo 1 >"$PCI/$1/remove"
+		echo 1 >/sys/bus/pci/rescan
 		load "targets=$1"
 		expect "the card" "$(cat "$PCI/$1/device" "/sys/class/tcunlock/$1/profile" \
 			"/sys/class/tcunlock/$1/reason" | xargs)" "0x$id $profile $reason"

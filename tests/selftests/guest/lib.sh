@@ -39,7 +39,7 @@ counter() {
 	local offset
 
 	case $2 in
-	reads) offset=bc ;;
+	reads) offset="bc" ;;
 	writes) offset=c0 ;;
 	rom_reads) offset=c4 ;;
 	fwsec_starts) offset=c8 ;;
@@ -62,7 +62,6 @@ tell() {
 	clear_counters) number=2 ;;
 	announce_flr) number=3 ;;
 	become) number=4 ;;
-	driver_started) number=5 ;;
 	set_vram) number=7 ;;
 	clear_faults) number=8 ;;
 	esac
@@ -76,9 +75,8 @@ load() {
 	modprobe tcunlock "$@"
 }
 
-# load_driver [NAME]
 load_driver() {
-	modprobe nvidia "name=${1:-nvidia}"
+	modprobe nvidia
 }
 
 unload_all() {
@@ -98,11 +96,6 @@ start_over() {
 		tell "$card" power_cycle
 		tell "$card" clear_counters
 	done
-}
-
-replug() {
-	echo 1 >"$PCI/$1/remove"
-	echo 1 >/sys/bus/pci/rescan
 }
 
 # Sleep past the time for which the module remembers a rate.
@@ -242,8 +235,8 @@ run_cases() {
 	local number name command card status
 
 	ktap_print_header
-	ktap_set_plan $case_count
-	for number in $(seq $case_count); do
+	ktap_set_plan "$case_count"
+	for number in $(seq "$case_count"); do
 		name=$(cat "/tmp/case.$number.name")
 		command=$(cat "/tmp/case.$number")
 		if [ -z "$command" ]; then

@@ -5,7 +5,7 @@
 . "$(dirname "$0")/lib.sh"
 boot --sleep --card 1e04 --card 2204 --card 2684
 
-suspend() {
+suspend_to_ram() {
 	echo deep >/sys/power/mem_sleep
 	echo 0 >/sys/class/rtc/rtc0/wakealarm
 	echo +10 >/sys/class/rtc/rtc0/wakealarm
@@ -46,7 +46,7 @@ back() {
 unlocked_again() {
 	local card
 
-	sleep_with suspend
+	sleep_with suspend_to_ram
 	for card in $CARDS; do
 		back "$card" full 2
 	done
@@ -66,7 +66,7 @@ stays_capped() {
 
 suspend_without_files() {
 	mv "$FILES" /tmp/files
-	suspend
+	suspend_to_ram
 	mv /tmp/files "$FILES"
 }
 
@@ -83,7 +83,7 @@ hibernates() {
 
 add_case "each generation is unlocked again before its driver resumes" unlocked_again
 add_case "a card that kept its power is only read" power_kept
-add_case "resume=0 leaves the card capped, and says so" stays_capped suspend resume=0
+add_case "resume=0 leaves the card capped, and says so" stays_capped suspend_to_ram resume=0
 add_case "missing files do not stand in the way of sleep" files_gone
 add_case "hibernation leaves the card capped by default" stays_capped hibernate
 add_case "hibernate=1 unlocks it again" hibernates
