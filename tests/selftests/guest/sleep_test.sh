@@ -7,8 +7,6 @@ boot --sleep --card 1e04 --card 2204 --card 2684
 
 suspend_to_ram() {
 	echo deep >/sys/power/mem_sleep
-	echo 0 >/sys/class/rtc/rtc0/wakealarm
-	echo +10 >/sys/class/rtc/rtc0/wakealarm
 	echo mem >/sys/power/state
 }
 
