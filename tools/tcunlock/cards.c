@@ -137,6 +137,10 @@ bool cards_scan(struct cards *cards, const char *pci_dump)
 
 	pci_init(pci);
 	pci_scan_bus(pci);
+	/* libpci passes over every line that it does not understand. */
+	if (pci_dump && !pci->devices)
+		die("%s: no device in it; give the plain output of 'lspci -x'", pci_dump);
+
 	for (dev = pci->devices; dev; dev = dev->next) {
 		pci_fill_info(dev, PCI_FILL_IDENT | PCI_FILL_CLASS);
 		if (dev->vendor_id == TCU_VENDOR_NVIDIA &&

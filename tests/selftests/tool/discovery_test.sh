@@ -122,6 +122,9 @@ bad_dump() {
 	complains "fifo: not a regular file"
 	expect 1 status --json --pci-dump malformed
 	json '.error | contains("Malformed")'
+	echo "some other text" >prose
+	expect 1 status --pci-dump prose
+	complains "prose: no device in it"
 }
 add "a dump that cannot be read" bad_dump
 
