@@ -149,29 +149,35 @@ static u32 read_vga_workspace(const struct tcu_attempt *attempt)
 	return tcu_is_read_error(value) ? 0 : value;
 }
 
-int tcu_step_boot(struct tcu_attempt *attempt)
+static int compute_layout(struct tcu_attempt *attempt)
 {
 	struct tcu_layout_input input = {
 		.family = tcu_model_family(attempt->model),
 		.bootloader_size = attempt->kit->bootloader.image.size,
 		.image_size = attempt->kit->sources.image_size,
+		.vram_register = tcu_read(&attempt->gpu, attempt->profile->regs->vram),
+		.vga_register = read_vga_workspace(attempt),
 	};
+
+	if (tcu_is_read_error(input.vram_register) || tcu_layout_compute(&attempt->layout, &input))
+		return tcu_conclude(attempt->report, TCU_REASON_VRAM_UNUSABLE,
+				    "no layout suits memory size %#x and VGA workspace %#x",
+				    input.vram_register, input.vga_register);
+	return 0;
+}
+
+/* Even with the gate open, nothing is written while the boot firmware is at work. */
+int tcu_step_boot(struct tcu_attempt *attempt)
+{
 	int err;
 
 	if (tcu_profile_wait_boot(attempt->profile, &attempt->gpu))
 		return tcu_conclude(attempt->report, TCU_REASON_BOOT_TIMEOUT,
 				    "the card's own boot firmware did not finish");
 	err = check_fresh(attempt);
-	if (err)
+	if (err || attempt->gate_was_open)
 		return err;
-
-	input.vram_register = tcu_read(&attempt->gpu, attempt->profile->regs->vram);
-	input.vga_register = read_vga_workspace(attempt);
-	if (tcu_is_read_error(input.vram_register) || tcu_layout_compute(&attempt->layout, &input))
-		return tcu_conclude(attempt->report, TCU_REASON_VRAM_UNUSABLE,
-				    "no layout suits memory size %#x and VGA workspace %#x",
-				    input.vram_register, input.vga_register);
-	return 0;
+	return compute_layout(attempt);
 }
 
 /* A failed read has its top bit set, a version for which there is no signature. */

@@ -249,7 +249,7 @@ static const struct step {
 } steps[TCU_STEP_COUNT] = {
 	[TCU_STEP_INSPECT]	= { tcu_step_inspect },
 	[TCU_STEP_FILES]	= { tcu_step_files, .opens_gate = true },
-	[TCU_STEP_BOOT]		= { tcu_step_boot, .opens_gate = true },
+	[TCU_STEP_BOOT]		= { tcu_step_boot },
 	[TCU_STEP_ROM]		= { tcu_step_rom, .opens_gate = true },
 	[TCU_STEP_FWSEC]	= { step_fwsec, .writes = true, .opens_gate = true },
 	[TCU_STEP_BOOTER]	= { step_booter, .writes = true, .opens_gate = true },

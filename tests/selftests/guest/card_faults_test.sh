@@ -3,7 +3,8 @@
 # Cards that go wrong. None may be called unlocked unless it is.
 # shellcheck shell=dash source=tests/selftests/guest/lib.sh
 . "$(dirname "$0")/lib.sh"
-boot --card 1e04,fault=bad-rom --card 1e04,fault=boot-never-done --card 1e04,fault=no-flr \
+boot --card 1e04,fault=bad-rom --card 1e04,fault=no-flr \
+	--card 1e04,fault=boot-never-done,state=gate-open \
 	--card 1e04,fault=selectors-dropped --card 1e04,fault=readout-stuck \
 	--card 2204,fault=readout-stuck --card 2684,fault=flr-loses-unlock \
 	--card 1e04,fault=stale-halt
@@ -19,6 +20,12 @@ skipped() {
 	expect "what is left on the card" "$(footprint "$1")" "$before"
 }
 
+never_boots_cold() {
+	tell "$1" power_cycle
+	skipped "$1" boot-timeout boot
+	expect_attribute "$1" registers_before/gate 0xffffff8f
+}
+
 unlocks() {
 	unload_all
 	load "targets=$1"
@@ -26,8 +33,9 @@ unlocks() {
 }
 
 add_case "a damaged ROM" skipped "$card1" rom-invalid rom
-add_case "boot firmware that never finishes" skipped "$card2" boot-timeout boot
-add_case "no FLR to fall back on" skipped "$card3" no-flr inspect
+add_case "no FLR to fall back on" skipped "$card2" no-flr inspect
+add_case "boot firmware that never finishes, with the gate open" skipped "$card3" boot-timeout boot
+add_case "and with it closed" never_boots_cold "$card3"
 add_case "selector writes are dropped" contained "$card4" selectors-refused selectors
 add_case "Turing's readout does not follow" contained "$card5" selectors-refused selectors
 add_case "Ampere's readout does not follow" contained "$card6" not-confirmed confirm
