@@ -27,9 +27,14 @@ struct tcu_attempt {
 	struct tcu_pci pci;
 	struct tcu_gpu gpu;
 	struct tcu_layout layout;
-	bool gate_was_open;
 	bool was_reset;
 };
+
+/* False until the card has been inspected. */
+static inline bool tcu_gate_was_open(const struct tcu_attempt *attempt)
+{
+	return attempt->report->snapshots[TCU_BEFORE].gate == GATE_OPEN;
+}
 
 /* The caller holds the card's device lock. The result is in @attempt->report. */
 void tcu_unlock(struct tcu_attempt *attempt);

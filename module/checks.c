@@ -108,11 +108,9 @@ int tcu_step_inspect(struct tcu_attempt *attempt)
 				    "vfio-pci's reset would undo the unlock; unlock in the guest");
 
 	err = check_fresh(attempt);
-	if (err)
+	if (err || tcu_gate_was_open(attempt))
 		return err;
-
-	attempt->gate_was_open = seen->gate == GATE_OPEN;
-	return attempt->gate_was_open ? 0 : check_may_start_firmware(attempt);
+	return check_may_start_firmware(attempt);
 }
 
 int tcu_step_files(struct tcu_attempt *attempt)
@@ -175,7 +173,7 @@ int tcu_step_boot(struct tcu_attempt *attempt)
 		return tcu_conclude(attempt->report, TCU_REASON_BOOT_TIMEOUT,
 				    "the card's own boot firmware did not finish");
 	err = check_fresh(attempt);
-	if (err || attempt->gate_was_open)
+	if (err || tcu_gate_was_open(attempt))
 		return err;
 	return compute_layout(attempt);
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* BAR0: reads that can fail, waits that cannot hang, and the ROM window. */
-#include <linux/bitfield.h>
 #include <linux/iopoll.h>
 #include <linux/sched.h>
 

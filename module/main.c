@@ -50,45 +50,40 @@ static void before_bind(struct tcu_card *card)
 		tcu_card_try(card, TCU_AT_BIND, NULL, &report);
 }
 
-static void handle_event(struct pci_dev *pdev, const struct tcu_model *model, unsigned long event)
-{
-	struct tcu_card *card;
-
-	if (event == BUS_NOTIFY_ADD_DEVICE || event == BUS_NOTIFY_BIND_DRIVER)
-		card = tcu_card_find_or_add(pdev, model);
-	else
-		card = tcu_card_find(pdev);
-	if (!card)
-		return;
-
-	if (event == BUS_NOTIFY_BIND_DRIVER)
-		before_bind(card);
-	else if (event == BUS_NOTIFY_DEL_DEVICE)
-		tcu_card_remove(card);
-	else
-		tcu_card_forget_rate(card);
-}
-
+/* The events about drivers come with the device lock held; the other two do not. */
 static int bus_event(struct notifier_block *block, unsigned long event, void *dev)
 {
-	const struct tcu_model *model = model_of(to_pci_dev(dev));
+	struct pci_dev *pdev = to_pci_dev(dev);
+	const struct tcu_model *model = model_of(pdev);
+	struct tcu_card *card;
 
 	if (!model)
 		return NOTIFY_DONE;
 
 	switch (event) {
 	case BUS_NOTIFY_ADD_DEVICE:
+		device_lock(dev);
+		tcu_card_find_or_add(pdev, model);
+		device_unlock(dev);
+		break;
 	case BUS_NOTIFY_DEL_DEVICE:
 		device_lock(dev);
-		handle_event(to_pci_dev(dev), model, event);
+		card = tcu_card_find(pdev);
+		if (card)
+			tcu_card_remove(card);
 		device_unlock(dev);
 		break;
 	case BUS_NOTIFY_BIND_DRIVER:
+		card = tcu_card_find_or_add(pdev, model);
+		if (card)
+			before_bind(card);
+		break;
 	case BUS_NOTIFY_BOUND_DRIVER:
 	case BUS_NOTIFY_DRIVER_NOT_BOUND:
 	case BUS_NOTIFY_UNBOUND_DRIVER:
-		/* These come with the device lock held. */
-		handle_event(to_pci_dev(dev), model, event);
+		card = tcu_card_find(pdev);
+		if (card)
+			tcu_card_forget_rate(card);
 		break;
 	}
 	return NOTIFY_DONE;

@@ -288,7 +288,7 @@ static int run_steps(struct tcu_attempt *attempt)
 	int err;
 
 	for (step = TCU_STEP_INSPECT; step < TCU_STEP_COUNT; step++) {
-		if (steps[step].opens_gate && attempt->gate_was_open)
+		if (steps[step].opens_gate && tcu_gate_was_open(attempt))
 			continue;
 		if (steps[step].writes && attempt->dry_run)
 			return succeed(attempt, TCU_REASON_DRY_RUN_OK, "passed every check");
