@@ -275,7 +275,7 @@ static int succeed(struct tcu_attempt *attempt, enum tcu_reason reason, const ch
 
 	if (image && image != tcu_pin_next(image->family, image->role, NULL))
 		tcu_conclude(attempt->report, reason,
-			     "%s %s, with %s, which has few published hardware runs",
+			     "%s %s, with %s, which has few or no published hardware runs",
 			     attempt->model->name, how, image->name);
 	else
 		tcu_conclude(attempt->report, reason, "%s %s", attempt->model->name, how);
