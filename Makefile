@@ -14,11 +14,12 @@ override CFLAGS += -std=gnu11 -Wall -Wextra
 override CPPFLAGS += -D_GNU_SOURCE
 
 TOOL_PACKAGES := libpci libcrypto jansson liblzma libzstd
-TOOL_CPPFLAGS = -Imodule $(shell pkg-config --cflags $(TOOL_PACKAGES))
+TOOL_CPPFLAGS = -Imodule -Itools $(shell pkg-config --cflags $(TOOL_PACKAGES))
 TOOL_LIBS = $(shell pkg-config --libs $(TOOL_PACKAGES))
 
 LOGIC_SOURCES := $(wildcard module/logic/*.c)
-TOOL_SOURCES := $(wildcard tools/tcunlock/*.c)
+LIB_SOURCES := $(wildcard tools/lib/*.c)
+TOOL_SOURCES := $(wildcard tools/tcunlock/*.c) $(LIB_SOURCES)
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(TOOL_SOURCES) $(LOGIC_SOURCES))
 
 .PHONY: tools module clean

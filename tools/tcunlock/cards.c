@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "alloc.h"
-#include "blob.h"
 #include "cards.h"
-#include "output.h"
+#include "lib/alloc.h"
+#include "lib/blob.h"
+#include "lib/output.h"
 #include "root.h"
 
 void address_format(char text[ADDRESS_SIZE], const struct tcu_address *address)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "alloc.h"
 #include "convert.h"
+#include "lib/alloc.h"
 #include "logic/container.h"
 
 #define BIN_HEADER_SIZE		24

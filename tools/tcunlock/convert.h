@@ -7,7 +7,7 @@
 #ifndef CONVERT_H
 #define CONVERT_H
 
-#include "blob.h"
+#include "lib/blob.h"
 #include "logic/models.h"
 
 struct blob convert_booter(const struct blob *btl1, enum tcu_family family);

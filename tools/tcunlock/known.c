@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "alloc.h"
 #include "known.h"
+#include "lib/alloc.h"
 #include "store.h"
 
 static const struct known_file known_files[] = {

@@ -4,12 +4,16 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "alloc.h"
 #include "command.h"
+#include "lib/alloc.h"
+#include "lib/output.h"
+#include "lib/program.h"
 #include "logic/models.h"
 #include "logic/version.h"
-#include "output.h"
 #include "root.h"
+
+const char program_name[] = "tcunlock";
+const int program_failure = EXIT_FAILURE;
 
 /* What getopt_long() returns for a word that is no option, given a leading '-'. */
 #define OPT_WORD	1

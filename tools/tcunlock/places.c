@@ -2,8 +2,8 @@
 #include <pwd.h>
 #include <stdio.h>
 
-#include "alloc.h"
-#include "blob.h"
+#include "lib/alloc.h"
+#include "lib/blob.h"
 #include "logic/pins.h"
 #include "places.h"
 #include "root.h"

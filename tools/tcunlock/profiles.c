@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "alloc.h"
 #include "cards.h"
 #include "known.h"
+#include "lib/alloc.h"
 #include "profiles.h"
 #include "sources.h"
 

@@ -4,7 +4,7 @@
 #define PROFILES_H
 
 #include "command.h"
-#include "output.h"
+#include "lib/output.h"
 #include "store.h"
 
 struct profiles {

@@ -2,10 +2,11 @@
 /* tcunlock rom */
 #include <stdio.h>
 
-#include "alloc.h"
 #include "command.h"
+#include "digest.h"
+#include "lib/alloc.h"
+#include "lib/output.h"
 #include "logic/rom.h"
-#include "output.h"
 #include "unpack.h"
 
 #define ROM_LIMIT_MIB	16		/* the largest dump seen has 2 */

@@ -2,9 +2,10 @@
 #include <fnmatch.h>
 #include <unistd.h>
 
-#include "alloc.h"
 #include "convert.h"
+#include "digest.h"
 #include "known.h"
+#include "lib/alloc.h"
 #include "logic/container.h"
 #include "places.h"
 #include "root.h"

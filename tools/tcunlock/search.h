@@ -3,7 +3,7 @@
 #ifndef SEARCH_H
 #define SEARCH_H
 
-#include "output.h"
+#include "lib/output.h"
 #include "profiles.h"
 
 /* The bytes are kept, so that what was recognised is what gets installed. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "alloc.h"
 #include "known.h"
+#include "lib/alloc.h"
 #include "sources.h"
 
 #define PUBLISHED_BY	"The payload is not part of tcunlock: %s on GitHub publishes it, as %s."

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* tcunlock status */
 #include "advice.h"
-#include "alloc.h"
 #include "command.h"
+#include "lib/alloc.h"
+#include "lib/output.h"
 #include "logic/result.h"
-#include "output.h"
 #include "store.h"
 
 struct status {

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <unistd.h>
 
-#include "alloc.h"
-#include "atomic.h"
-#include "output.h"
+#include "lib/alloc.h"
+#include "lib/atomic.h"
+#include "lib/output.h"
 #include "root.h"
 #include "store.h"
 

@@ -3,7 +3,8 @@
 #ifndef STORE_H
 #define STORE_H
 
-#include "blob.h"
+#include "digest.h"
+#include "lib/blob.h"
 #include "logic/pins.h"
 
 #define PINS_END	(tcu_pins + tcu_pin_count)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <unistd.h>
 
-#include "alloc.h"
-#include "blob.h"
+#include "lib/alloc.h"
+#include "lib/blob.h"
 #include "root.h"
 #include "sysfs.h"
 

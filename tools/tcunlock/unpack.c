@@ -3,7 +3,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "alloc.h"
+#include "lib/alloc.h"
 #include "unpack.h"
 
 #define XZ_MAGIC		"\3757zXZ"	/* with its NUL */

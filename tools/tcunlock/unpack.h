@@ -3,7 +3,7 @@
 #ifndef UNPACK_H
 #define UNPACK_H
 
-#include "blob.h"
+#include "lib/blob.h"
 
 #define PACKED_MAGIC_SIZE	6
 

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
-#include "alloc.h"
+#include "lib/alloc.h"
 #include "root.h"
 #include "walk.h"
 

@@ -14,6 +14,9 @@
 
 void output_init(bool json);
 
+/* A copy of @text with each such byte as \xNN. */
+char *escape(const char *text);
+
 /* One line of a report. */
 __printf(1, 2) void say(const char *format, ...);
 

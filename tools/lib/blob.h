@@ -5,8 +5,6 @@
 
 #include "logic/portable.h"
 
-#define SHA256_HEX_SIZE		65
-
 struct blob {
 	u8 *data;
 	size_t size;
@@ -26,7 +24,6 @@ int blob_read(struct blob *blob, int fd, size_t size);
 int blob_load(struct blob *blob, const char *path, size_t limit);
 
 void blob_free(struct blob *blob);
-void blob_sha256(const struct blob *blob, char hex[SHA256_HEX_SIZE]);
 
 /* Words for an error of these functions or of unpack(). */
 const char *blob_strerror(int err);

@@ -5,6 +5,7 @@
 #include "alloc.h"
 #include "logic/portable.h"
 #include "output.h"
+#include "program.h"
 
 #define LABEL_WIDTH	10
 
@@ -63,7 +64,7 @@ static size_t plain_length(const unsigned char *text)
 	return code >= shortest[length] && is_plain(code) ? length : 0;
 }
 
-static char *escape(const char *text)
+char *escape(const char *text)
 {
 	char *escaped = xmalloc(strlen(text) * strlen("\\x00") + 1), *end = escaped;
 	const unsigned char *next = (const unsigned char *)text;
@@ -82,11 +83,11 @@ static char *escape(const char *text)
 	return escaped;
 }
 
-static void put_line(FILE *stream, const char *prefix, const char *text)
+static void put_line(FILE *stream, const char *text)
 {
 	char *escaped = escape(text);
 
-	fprintf(stream, "%s%s\n", prefix, escaped);
+	fprintf(stream, "%s\n", escaped);
 	free(escaped);
 }
 
@@ -99,7 +100,7 @@ void say(const char *format, ...)
 	text = xvasprintf(format, args);
 	va_end(args);
 
-	put_line(stdout, "", text);
+	put_line(stdout, text);
 	free(text);
 }
 
@@ -113,7 +114,8 @@ static __printf(1, 0) void vcomplain(const char *format, va_list args)
 {
 	char *text = xvasprintf(format, args);
 
-	put_line(stderr, "tcunlock: ", text);
+	fprintf(stderr, "%s: ", program_name);
+	put_line(stderr, text);
 	if (first_error)
 		free(text);
 	else
@@ -144,7 +146,7 @@ void die(const char *format, ...)
 
 	if (wants_json)
 		json_report(json_object());
-	exit(EXIT_FAILURE);
+	exit(program_failure);
 }
 
 json_t *json_text(const char *text)

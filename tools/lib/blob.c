@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <fcntl.h>
-#include <openssl/sha.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "alloc.h"
 #include "blob.h"
-#include "output.h"
 
 int blob_open(const char *path, size_t *size)
 {
@@ -63,17 +60,6 @@ void blob_free(struct blob *blob)
 {
 	free(blob->data);
 	*blob = (struct blob){};
-}
-
-void blob_sha256(const struct blob *blob, char hex[SHA256_HEX_SIZE])
-{
-	u8 digest[SHA256_DIGEST_LENGTH];
-	size_t i;
-
-	if (!SHA256(blob->data, blob->size, digest))
-		die("libcrypto cannot compute SHA-256");
-	for (i = 0; i < sizeof(digest); i++)
-		sprintf(hex + 2 * i, "%02x", digest[i]);
 }
 
 const char *blob_strerror(int err)

@@ -3,13 +3,14 @@
 #include <string.h>
 
 #include "alloc.h"
+#include "program.h"
 
 void *must(void *allocated)
 {
 	if (!allocated) {
 		/* Not die(), which allocates. */
-		fputs("tcunlock: out of memory\n", stderr);
-		exit(EXIT_FAILURE);
+		fprintf(stderr, "%s: out of memory\n", program_name);
+		exit(program_failure);
 	}
 	return allocated;
 }

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef DIGEST_H
+#define DIGEST_H
+
+#include "lib/blob.h"
+
+#define SHA256_HEX_SIZE		65
+
+void blob_sha256(const struct blob *blob, char hex[SHA256_HEX_SIZE]);
+
+#endif
