@@ -42,4 +42,5 @@ clean:
 	find module \( -name '*.o' -o -name '.*.cmd' \) -delete
 
 -include $(TOOL_OBJECTS:.o=.d)
+include tools/verify/verify.mk
 include tests/tests.mk

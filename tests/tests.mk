@@ -41,6 +41,7 @@ $(addprefix $(CACHE)/,busybox linux firmware kernel-6.1 kernel-6.12 kernel-lates
 	@tests/rig/fetch $(@F)
 
 include tests/sim/sim.mk
+include tests/fake/fake.mk
 
 rig: $(BUILD)/sim/simcard $(BUILD)/guest/base.cpio
 
