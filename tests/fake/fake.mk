@@ -1,6 +1,48 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The fake CUDA, NVML and cuBLAS libraries. Included by tests/tests.mk.
 
+fake_objects = $(patsubst %,$(BUILD)/fake/obj/%.o,$(1) util)
+
+FAKE_LIBCUDA := $(BUILD)/fake/libcuda.so.1
+FAKE_LIBNVML := $(BUILD)/fake/libnvidia-ml.so.1
+FAKE_OLD_LIBNVML := $(BUILD)/fake/old/libnvidia-ml.so.1
+FAKE_LIBCUBLAS := $(BUILD)/fake/cublas/libcublas.so.12
+FAKE_LIBCUBLASLT := $(BUILD)/fake/cublas/libcublasLt.so.12
+FAKE_LIBRARIES := $(FAKE_LIBCUDA) $(FAKE_LIBNVML) $(FAKE_OLD_LIBNVML) $(FAKE_LIBCUBLAS) \
+	$(FAKE_LIBCUBLASLT)
+
+FAKE_COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c
+
+.PHONY: fakes
+fakes: $(FAKE_LIBRARIES) $(BUILD)/fake/mma-vectors
+test-programs: fakes
+
+$(FAKE_LIBCUDA): $(call fake_objects,arithmetic burst card chip config cuda_device cuda_event \
+	cuda_memory cuda_module gemm launch memory mma number ptx_instruction ptx_module \
+	ptx_token warp)
+$(FAKE_LIBNVML): $(call fake_objects,nvml) $(FAKE_LIBCUDA)
+$(FAKE_OLD_LIBNVML): $(call fake_objects,nvml_old) $(FAKE_LIBCUDA)
+$(FAKE_LIBCUBLAS): $(call fake_objects,cublas chip number) $(FAKE_LIBCUBLASLT) $(FAKE_LIBCUDA)
+$(FAKE_LIBCUBLASLT): $(call fake_objects,cublaslt)
+
+# libcuda stays loaded, as the real one does, so that its caches never look like leaks.
+$(FAKE_LIBCUDA): private FAKE_LDFLAGS := -Wl,-z,nodelete
+
+$(FAKE_LIBRARIES):
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(FAKE_LDFLAGS) -shared -Wl,-soname,$(@F),-Bsymbolic \
+		-o $@ $^ -lm -ldl
+
+$(BUILD)/fake/obj/%.o: tests/fake/%.c
+	@mkdir -p $(@D)
+	$(FAKE_COMPILE) -o $@ $<
+
+$(BUILD)/fake/obj/nvml_old.o: tests/fake/nvml.c
+	@mkdir -p $(@D)
+	$(FAKE_COMPILE) -DOLD_NVML -o $@ $<
+
 $(BUILD)/fake/mma-vectors: tests/fake/mma-vectors.c
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $< -ldl
+
+-include $(wildcard $(BUILD)/fake/obj/*.d)
