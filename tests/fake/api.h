@@ -69,12 +69,12 @@ EXPORT int cuLaunchKernel(struct kernel *kernel, unsigned int grid_x, unsigned i
 			  unsigned int grid_z, unsigned int block_x, unsigned int block_y,
 			  unsigned int block_z, unsigned int shared_bytes, void *stream,
 			  void **parameters, void **extra);
-EXPORT int cuMemAlloc_v2(uint64_t *address, size_t size);
-EXPORT int cuMemFree_v2(uint64_t address);
+EXPORT int cuMemAlloc_v2(u64 *address, size_t size);
+EXPORT int cuMemFree_v2(u64 address);
 EXPORT int cuMemGetInfo_v2(size_t *available, size_t *total);
-EXPORT int cuMemcpyHtoD_v2(uint64_t to, const void *from, size_t size);
-EXPORT int cuMemcpyDtoH_v2(void *to, uint64_t from, size_t size);
-EXPORT int cuMemsetD8_v2(uint64_t to, unsigned char value, size_t size);
+EXPORT int cuMemcpyHtoD_v2(u64 to, const void *from, size_t size);
+EXPORT int cuMemcpyDtoH_v2(void *to, u64 from, size_t size);
+EXPORT int cuMemsetD8_v2(u64 to, unsigned char value, size_t size);
 EXPORT int cuEventCreate(struct event **event, unsigned int flags);
 EXPORT int cuEventRecord(struct event *event, void *stream);
 EXPORT int cuEventSynchronize(struct event *event);
@@ -98,10 +98,10 @@ enum {
 struct card;
 
 struct field_value {
-	uint32_t id, scope;
-	int64_t timestamp, latency;
+	u32 id, scope;
+	s64 timestamp, latency;
 	int type, status;
-	uint32_t value, rest_of_value;
+	u32 value, rest_of_value;
 };
 
 EXPORT int nvmlInit_v2(void);
@@ -114,8 +114,8 @@ EXPORT int nvmlDeviceGetPowerManagementDefaultLimit(struct card *card, unsigned 
 EXPORT int nvmlDeviceGetPowerUsage(struct card *card, unsigned int *mw);
 EXPORT int nvmlDeviceGetFieldValues(struct card *card, int count, struct field_value *fields);
 EXPORT int nvmlDeviceGetTemperature(struct card *card, int sensor, unsigned int *celsius);
-EXPORT int nvmlDeviceGetCurrentClocksEventReasons(struct card *card, uint64_t *reasons);
-EXPORT int nvmlDeviceGetCurrentClocksThrottleReasons(struct card *card, uint64_t *reasons);
+EXPORT int nvmlDeviceGetCurrentClocksEventReasons(struct card *card, u64 *reasons);
+EXPORT int nvmlDeviceGetCurrentClocksThrottleReasons(struct card *card, u64 *reasons);
 EXPORT int nvmlDeviceGetComputeRunningProcesses_v3(struct card *card, unsigned int *count,
 						   void *processes);
 EXPORT int nvmlDeviceGetGraphicsRunningProcesses_v3(struct card *card, unsigned int *count,
@@ -147,8 +147,8 @@ EXPORT int cublasCreate_v2(struct cublas **handle);
 EXPORT int cublasDestroy_v2(struct cublas *handle);
 EXPORT int cublasSetMathMode(struct cublas *handle, int mode);
 EXPORT int cublasGemmEx(struct cublas *handle, int op_a, int op_b, int m, int n, int k,
-			const void *alpha, uint64_t a, int a_type, int lda,
-			uint64_t b, int b_type, int ldb, const void *beta,
-			uint64_t c, int c_type, int ldc, int compute_type, int algorithm);
+			const void *alpha, u64 a, int a_type, int lda,
+			u64 b, int b_type, int ldb, const void *beta,
+			u64 c, int c_type, int ldc, int compute_type, int algorithm);
 
 #endif

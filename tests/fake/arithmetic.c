@@ -11,11 +11,11 @@
 		result[i] = (expression);	\
 } while (0)
 
-static void compute(enum opcode opcode, bool is_signed, const uint64_t *a, const uint64_t *b,
-		    const uint64_t *c, uint64_t *restrict result)
+static void compute(enum opcode opcode, bool is_signed, const u64 *a, const u64 *b,
+		    const u64 *c, u64 *restrict result)
 {
 	/* With their sign bits flipped, signed numbers are in unsigned order. */
-	uint64_t flip = is_signed ? SIGN_BIT : 0;
+	u64 flip = is_signed ? SIGN_BIT : 0;
 
 	switch (opcode) {
 	case OP_MOV:
@@ -72,10 +72,10 @@ static void compute(enum opcode opcode, bool is_signed, const uint64_t *a, const
 }
 
 void arithmetic_execute(const struct instruction *instruction, const struct reg *registers,
-			uint64_t result[LANES])
+			u64 result[LANES])
 {
-	const uint64_t *sources[MAX_SOURCES];
-	uint64_t a[LANES], b[LANES];
+	const u64 *sources[MAX_SOURCES];
+	u64 a[LANES], b[LANES];
 
 	/* Inputs that the instruction lacks are register 0, and are not looked at. */
 	for (int i = 0; i < MAX_SOURCES; i++)

@@ -5,6 +5,7 @@
  * makes the interpreter fast enough. Everything else runs in full every time.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "burst.h"
 
@@ -13,7 +14,7 @@
 
 struct result {
 	struct result *next;
-	uint64_t digest;	/* of the burst and its inputs */
+	u64 digest;	/* of the burst and its inputs */
 	struct reg outputs[];
 };
 
@@ -84,7 +85,7 @@ static void forget_results(void)
 	result_count = 0;
 }
 
-static void remember(const struct register_set *outputs, uint64_t digest, struct reg *registers)
+static void remember(const struct register_set *outputs, u64 digest, struct reg *registers)
 {
 	struct result *result = zalloc(sizeof(*result) + outputs->count * sizeof(*registers));
 
@@ -101,21 +102,36 @@ static void remember(const struct register_set *outputs, uint64_t digest, struct
 	result_count++;
 }
 
+static bool recall(const struct register_set *outputs, u64 digest, struct reg *registers)
+{
+	const struct result *result = results[digest % BUCKETS];
+
+	while (result && result->digest != digest)
+		result = result->next;
+	if (!result)
+		return false;
+
+	/* By field, since GCC copies the whole structure with a much slower instruction. */
+	for (int i = 0; i < outputs->count; i++) {
+		struct reg *reg = &registers[outputs->list[i]];
+
+		memcpy(reg->lane, result->outputs[i].lane, sizeof(reg->lane));
+		reg->digest = result->outputs[i].digest;
+		reg->written = ALL_LANES;
+	}
+	return true;
+}
+
 void burst_execute(struct instruction *first, struct reg *registers)
 {
 	const struct burst *burst = burst_at(first);
-	uint64_t digest = burst->digest;
+	u64 digest = burst->digest;
 
 	for (int i = 0; i < burst->inputs.count; i++)
 		digest = mix(digest, reg_digest(&registers[burst->inputs.list[i]]));
 
-	for (struct result *result = results[digest % BUCKETS]; result; result = result->next) {
-		if (result->digest == digest) {
-			for (int i = 0; i < burst->outputs.count; i++)
-				registers[burst->outputs.list[i]] = result->outputs[i];
-			return;
-		}
-	}
+	if (recall(&burst->outputs, digest, registers))
+		return;
 
 	for (int i = 0; i < burst->length; i++)
 		mma_execute(first->form, registers, first[i].inputs, first[i].outputs);

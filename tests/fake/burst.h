@@ -14,7 +14,7 @@ struct register_set {
 
 struct burst {
 	int length;
-	uint64_t digest;		/* of its instructions */
+	u64 digest;		/* of its instructions */
 	struct register_set inputs;	/* read before the burst writes them */
 	struct register_set outputs;
 };

@@ -39,7 +39,7 @@ bool card_chance(struct card *card, int percent)
 }
 
 /* What another process takes from work that it interrupts: a slice or so, and its fair half. */
-double time_lost_ns(uint64_t *random, double working_ns)
+double time_lost_ns(u64 *random, double working_ns)
 {
 	int slices = 1 + (int)(random_fraction(random) * MOST_SLICES_IN_A_ROW) +
 		     (int)(working_ns / TIME_SLICE_NS);

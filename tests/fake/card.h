@@ -50,7 +50,7 @@ struct card {
 	double now_ns;		/* when the work submitted so far ends */
 	double awaited_ns;	/* how much of that the host has waited for */
 	long gemm_calls, events_recorded;
-	uint64_t random;
+	u64 random;
 };
 
 /* config.c */
@@ -63,11 +63,12 @@ EXPORT bool fake_parse_address(const char *text, struct pci_address *address);
 EXPORT int fake_injected_error(struct card *card, const char *symbol);
 double card_peak(const struct card *card, int sm, enum mode mode);
 bool card_chance(struct card *card, int percent);
-double time_lost_ns(uint64_t *random, double working_ns);
+double time_lost_ns(u64 *random, double working_ns);
 
 /* cuda_device.c */
 EXPORT struct card *fake_current_card(void);
 int enter_context(const char *symbol, struct card **card);
+int enter_to_free(const char *symbol, struct card **card);
 
 /* cuda_module.c */
 void unload_modules(struct context *context);

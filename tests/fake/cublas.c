@@ -79,16 +79,16 @@ static const struct combination *find_combination(int type, int compute_type)
 static double read_scalar(enum mode mode, const void *scalar)
 {
 	const struct format *format = modes[mode].sum;
-	uint32_t word = 0;
+	u32 word = 0;
 
 	memcpy(&word, scalar, format->bits / 8);
 	return number_decode(format, word);
 }
 
 int cublasGemmEx(struct cublas *handle, int op_a, int op_b, int m, int n, int k,
-		 const void *alpha, uint64_t a, int a_type, int lda,
-		 uint64_t b, int b_type, int ldb, const void *beta,
-		 uint64_t c, int c_type, int ldc, int compute_type, int algorithm)
+		 const void *alpha, u64 a, int a_type, int lda,
+		 u64 b, int b_type, int ldb, const void *beta,
+		 u64 c, int c_type, int ldc, int compute_type, int algorithm)
 {
 	const struct combination *combination = find_combination(a_type, compute_type);
 	struct gemm gemm = { .size = m, .a = a, .b = b, .c = c };

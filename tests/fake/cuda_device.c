@@ -240,6 +240,15 @@ int enter_context(const char *symbol, struct card **card)
 	return (*card)->context.fault ?: fake_injected_error(*card, symbol);
 }
 
+int enter_to_free(const char *symbol, struct card **card)
+{
+	int error = enter_context(symbol, card);
+
+	if (error && *card)
+		(*card)->context.free_refused = true;
+	return error;
+}
+
 int cuCtxSynchronize(void)
 {
 	struct card *card;

@@ -96,10 +96,8 @@ int cuEventDestroy_v2(struct event *event)
 {
 	struct event **link;
 	struct card *card;
-	int error = enter_context(__func__, &card);
+	int error = enter_to_free(__func__, &card);
 
-	if (error && card)
-		card->context.free_refused = true;
 	if (error)
 		return error;
 	link = find_link(&card->context, event);

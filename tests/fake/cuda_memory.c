@@ -20,7 +20,7 @@ int cuMemGetInfo_v2(size_t *available, size_t *total)
 	return 0;
 }
 
-int cuMemAlloc_v2(uint64_t *address, size_t size)
+int cuMemAlloc_v2(u64 *address, size_t size)
 {
 	struct card *card;
 	int error = enter_context(__func__, &card);
@@ -35,19 +35,17 @@ int cuMemAlloc_v2(uint64_t *address, size_t size)
 	return 0;
 }
 
-int cuMemFree_v2(uint64_t address)
+int cuMemFree_v2(u64 address)
 {
 	struct card *card;
-	int error = enter_context(__func__, &card);
+	int error = enter_to_free(__func__, &card);
 
-	if (error && card)
-		card->context.free_refused = true;
 	if (error)
 		return error;
 	return !address || memory_free(&card->context, address) ? 0 : CUDA_ERROR_INVALID_VALUE;
 }
 
-static int enter_range(const char *symbol, uint64_t address, size_t size,
+static int enter_range(const char *symbol, u64 address, size_t size,
 		       struct allocation **allocation)
 {
 	struct card *card;
@@ -58,12 +56,11 @@ static int enter_range(const char *symbol, uint64_t address, size_t size,
 	*allocation = memory_find(&card->context, address, size);
 	if (*allocation)
 		return 0;
-	complain("%s: no allocation of this card holds %zu bytes at %#jx", symbol, size,
-		 (uintmax_t)address);
+	complain("%s: no allocation of this card holds %zu bytes at %#llx", symbol, size, address);
 	return CUDA_ERROR_INVALID_VALUE;
 }
 
-int cuMemcpyHtoD_v2(uint64_t to, const void *from, size_t size)
+int cuMemcpyHtoD_v2(u64 to, const void *from, size_t size)
 {
 	struct allocation *allocation;
 	int error = enter_range(__func__, to, size, &allocation);
@@ -73,7 +70,7 @@ int cuMemcpyHtoD_v2(uint64_t to, const void *from, size_t size)
 	return error;
 }
 
-int cuMemcpyDtoH_v2(void *to, uint64_t from, size_t size)
+int cuMemcpyDtoH_v2(void *to, u64 from, size_t size)
 {
 	struct allocation *allocation;
 	int error = enter_range(__func__, from, size, &allocation);
@@ -86,7 +83,7 @@ int cuMemcpyDtoH_v2(void *to, uint64_t from, size_t size)
 	return 0;
 }
 
-int cuMemsetD8_v2(uint64_t to, unsigned char value, size_t size)
+int cuMemsetD8_v2(u64 to, unsigned char value, size_t size)
 {
 	struct allocation *allocation;
 	int error = enter_range(__func__, to, size, &allocation);

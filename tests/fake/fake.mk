@@ -15,7 +15,7 @@ FAKE_COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c
 
 .PHONY: fakes
 fakes: $(FAKE_LIBRARIES) $(BUILD)/fake/mma-vectors
-test-programs: fakes
+test-programs: fakes $(BUILD)/selftests/fake/fake_test
 
 $(FAKE_LIBCUDA): $(call fake_objects,arithmetic burst card chip config cuda_device cuda_event \
 	cuda_memory cuda_module gemm launch memory mma number ptx_instruction ptx_module \
@@ -31,7 +31,7 @@ $(FAKE_LIBCUDA): private FAKE_LDFLAGS := -Wl,-z,nodelete
 $(FAKE_LIBRARIES):
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(FAKE_LDFLAGS) -shared -Wl,-soname,$(@F),-Bsymbolic \
-		-o $@ $^ -lm -ldl
+		-o $@ $^ -lm
 
 $(BUILD)/fake/obj/%.o: tests/fake/%.c
 	@mkdir -p $(@D)
@@ -41,8 +41,15 @@ $(BUILD)/fake/obj/nvml_old.o: tests/fake/nvml.c
 	@mkdir -p $(@D)
 	$(FAKE_COMPILE) -DOLD_NVML -o $@ $<
 
-$(BUILD)/fake/mma-vectors: tests/fake/mma-vectors.c
+$(BUILD)/fake/mma-vectors: tests/fake/mma-vectors.c tests/fake/compiler.h
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $< -ldl
+
+# An RPATH, unlike a RUNPATH, wins over real libraries in LD_LIBRARY_PATH.
+$(BUILD)/selftests/fake/fake_test: tests/selftests/fake/fake_test.c $(FAKE_LIBCUDA) \
+		$(FAKE_LIBNVML) $(FAKE_LIBCUBLAS) | $(CACHE)/linux
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) -isystem $(KSELFTEST) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -o $@ $^ \
+		-Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../../fake:$$ORIGIN/../../fake/cublas'
 
 -include $(wildcard $(BUILD)/fake/obj/*.d)

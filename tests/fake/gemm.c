@@ -32,14 +32,14 @@ static void read_numbers(const struct gemm *gemm, const struct contents *matrix,
 			 size_t count, const struct format *used_as, double *numbers)
 {
 	union {
-		uint16_t narrow[ROWS_AT_ONCE];
-		uint32_t wide[ROWS_AT_ONCE];
+		u16 narrow[ROWS_AT_ONCE];
+		u32 wide[ROWS_AT_ONCE];
 	} words;
 	size_t size = element_size(gemm);
 
 	contents_read(matrix, matrix->extents->start + first * size, &words, count * size);
 	for (size_t i = 0; i < count; i++) {
-		numbers[i] = number_decode(gemm->element, size == sizeof(uint16_t) ?
+		numbers[i] = number_decode(gemm->element, size == sizeof(u16) ?
 					   words.narrow[i] : words.wide[i]);
 		/* cuBLAS rounds FP32 to TF32, where a bare mma would truncate. */
 		if (used_as != gemm->element)
@@ -67,7 +67,7 @@ static void accumulate(const struct pending *pending, size_t row, size_t rows, s
 }
 
 /* Computes @rows elements from @first on, all in one column, as they are stored. */
-static void compute(const struct pending *pending, size_t first, size_t rows, uint8_t *bytes)
+static void compute(const struct pending *pending, size_t first, size_t rows, u8 *bytes)
 {
 	const struct gemm *gemm = &pending->gemm;
 	size_t depth = MMA_ROW_BITS / gemm->element->bits, size = element_size(gemm);
@@ -81,19 +81,19 @@ static void compute(const struct pending *pending, size_t first, size_t rows, ui
 
 	for (size_t i = 0; i < rows; i++) {
 		double value = gemm->alpha * sums[i] + gemm->beta * old[i];
-		uint32_t word = number_encode(gemm->element, pending->wrong ? 1 - value : value);
+		u32 word = number_encode(gemm->element, pending->wrong ? 1 - value : value);
 
 		word ^= first + i == pending->flipped_element;
 		memcpy(bytes + i * size, &word, size);
 	}
 }
 
-static void read_pending(const struct source *source, uint64_t address, uint8_t *to, size_t size)
+static void read_pending(const struct source *source, u64 address, u8 *to, size_t size)
 {
 	const struct pending *pending = (const struct pending *)source;
 	const struct gemm *gemm = &pending->gemm;
 	size_t width = element_size(gemm), offset = address - gemm->c;
-	uint8_t bytes[ROWS_AT_ONCE * sizeof(uint32_t)];
+	u8 bytes[ROWS_AT_ONCE * sizeof(u32)];
 
 	for (size_t done = 0, part; done < size; done += part) {
 		size_t first = (offset + done) / width, skip = (offset + done) % width;
@@ -117,7 +117,7 @@ static void release_pending(struct source *source)
 static double duration_ns(struct card *card, const struct gemm *gemm)
 {
 	/* The same from one event to the next, or timing many calls would average it away. */
-	uint64_t pace = card->events_recorded;
+	u64 pace = card->events_recorded;
 	double size = gemm->size, per_clock = 0, ns;
 
 	for (int sm = 0; sm < card->sms; sm++)

@@ -11,7 +11,7 @@ struct gemm {
 	const struct format *element;
 	size_t size;
 	double alpha, beta;
-	uint64_t a, b, c;
+	u64 a, b, c;
 };
 
 /* As with any kernel, a bad address leaves a fault in the context. */

@@ -133,12 +133,12 @@ static void run_wave(struct wave *wave, struct sm *sm, const struct context *con
 static void run_sm(struct launch *launch, struct sm *sm, struct wave *wave)
 {
 	const struct card *card = launch->card;
-	uint64_t capacity = blocks_per_sm(launch), first = (card->sms - 1 - sm->id) * capacity;
+	u64 capacity = blocks_per_sm(launch), first = (card->sms - 1 - sm->id) * capacity;
 
 	for (; first < launch->blocks && !card->context.fault; first += card->sms * capacity) {
 		wave->block_count = 0;
 		wave->warp_count = 0;
-		for (uint64_t index = first; index < MIN(first + capacity, launch->blocks); index++)
+		for (u64 index = first; index < MIN(first + capacity, launch->blocks); index++)
 			add_block(wave, launch, sm, index);
 		run_wave(wave, sm, &card->context);
 	}

@@ -21,7 +21,7 @@ struct sm {
 	int id;
 	double cycles[PARTITIONS];	/* up to when each partition is taken */
 	bool tensor_work;		/* since the last barrier */
-	uint64_t random;
+	u64 random;
 };
 
 struct block {
@@ -37,8 +37,8 @@ struct warp {
 	int partition;
 	struct reg *registers;
 	int pc;
-	uint32_t active;	/* the lanes at pc */
-	uint32_t parked;	/* the lanes that branched elsewhere, each to its parked_pc */
+	u32 active;	/* the lanes at pc */
+	u32 parked;	/* the lanes that branched elsewhere, each to its parked_pc */
 	int parked_pc[LANES];
 	long executed;
 };
@@ -51,6 +51,6 @@ void warp_run(struct warp *warp);
 
 /* arithmetic.c: any instruction from registers to one register. */
 void arithmetic_execute(const struct instruction *instruction, const struct reg *registers,
-			uint64_t result[LANES]);
+			u64 result[LANES]);
 
 #endif

@@ -11,36 +11,36 @@
 
 struct stored {
 	struct source source;
-	uint64_t start;
-	uint8_t bytes[];
+	u64 start;
+	u8 bytes[];
 };
 
 struct filled {
 	struct source source;
-	uint8_t value;
+	u8 value;
 };
 
-static void read_stored(const struct source *source, uint64_t address, uint8_t *to, size_t size)
+static void read_stored(const struct source *source, u64 address, u8 *to, size_t size)
 {
 	const struct stored *stored = (const struct stored *)source;
 
 	memcpy(to, stored->bytes + (address - stored->start), size);
 }
 
-static void read_filled(const struct source *source, uint64_t address, uint8_t *to, size_t size)
+static void read_filled(const struct source *source, u64 address, u8 *to, size_t size)
 {
 	(void)address;
 	memset(to, ((const struct filled *)source)->value, size);
 }
 
-static void read_garbage(const struct source *source, uint64_t address, uint8_t *to, size_t size)
+static void read_garbage(const struct source *source, u64 address, u8 *to, size_t size)
 {
 	(void)source;
 	for (size_t i = 0; i < size; i++)
 		to[i] = mix(0, address + i);
 }
 
-static struct stored *new_stored(uint64_t address, size_t size)
+static struct stored *new_stored(u64 address, size_t size)
 {
 	struct stored *stored = zalloc(sizeof(*stored) + size);
 
@@ -59,7 +59,7 @@ static void put_source(struct source *source)
 }
 
 /* The index of the first extent that ends after @address. */
-static size_t find_extent(const struct contents *contents, uint64_t address)
+static size_t find_extent(const struct contents *contents, u64 address)
 {
 	size_t low = 0, high = contents->count;
 
@@ -74,13 +74,13 @@ static size_t find_extent(const struct contents *contents, uint64_t address)
 	return low;
 }
 
-void contents_read(const struct contents *contents, uint64_t address, void *to, size_t size)
+void contents_read(const struct contents *contents, u64 address, void *to, size_t size)
 {
 	const struct extent *extent = &contents->extents[find_extent(contents, address)];
 
 	for (size_t done = 0, part; done < size; done += part, extent++) {
 		part = MIN(size - done, extent->end - address - done);
-		extent->source->read(extent->source, address + done, (uint8_t *)to + done, part);
+		extent->source->read(extent->source, address + done, (u8 *)to + done, part);
 	}
 }
 
@@ -92,8 +92,8 @@ void contents_release(struct contents *contents)
 }
 
 /* Adds to @to, which has the room, what @from holds between @start and @end. */
-static void append_range(struct contents *to, const struct contents *from, uint64_t start,
-			 uint64_t end)
+static void append_range(struct contents *to, const struct contents *from, u64 start,
+			 u64 end)
 {
 	for (size_t i = find_extent(from, start); start < end; i++) {
 		struct extent part = from->extents[i];
@@ -111,7 +111,7 @@ static struct contents with_room_for(size_t count)
 	return (struct contents) { .extents = resize(NULL, count, sizeof(struct extent)) };
 }
 
-struct contents memory_snapshot(const struct allocation *allocation, uint64_t address, size_t size)
+struct contents memory_snapshot(const struct allocation *allocation, u64 address, size_t size)
 {
 	struct contents copy = with_room_for(allocation->contents.count);
 
@@ -119,7 +119,7 @@ struct contents memory_snapshot(const struct allocation *allocation, uint64_t ad
 	return copy;
 }
 
-void memory_cover(struct allocation *allocation, uint64_t address, size_t size,
+void memory_cover(struct allocation *allocation, u64 address, size_t size,
 		  struct source *source)
 {
 	/* At worst the new extent splits an old one. */
@@ -134,7 +134,7 @@ void memory_cover(struct allocation *allocation, uint64_t address, size_t size,
 }
 
 /* Where @address is, if the allocation is one array that nothing else refers to. */
-static uint8_t *in_place(const struct allocation *allocation, uint64_t address)
+static u8 *in_place(const struct allocation *allocation, u64 address)
 {
 	struct stored *stored = (struct stored *)allocation->contents.extents->source;
 
@@ -144,9 +144,9 @@ static uint8_t *in_place(const struct allocation *allocation, uint64_t address)
 	return stored->bytes + (address - stored->start);
 }
 
-uint8_t *memory_map(struct allocation *allocation)
+u8 *memory_map(struct allocation *allocation)
 {
-	uint8_t *bytes = in_place(allocation, allocation->start);
+	u8 *bytes = in_place(allocation, allocation->start);
 	size_t size = allocation->end - allocation->start;
 	struct stored *stored;
 
@@ -158,9 +158,9 @@ uint8_t *memory_map(struct allocation *allocation)
 	return stored->bytes;
 }
 
-void memory_write(struct allocation *allocation, uint64_t address, const void *from, size_t size)
+void memory_write(struct allocation *allocation, u64 address, const void *from, size_t size)
 {
-	uint8_t *bytes = in_place(allocation, address);
+	u8 *bytes = in_place(allocation, address);
 
 	if (!bytes) {
 		struct stored *stored = new_stored(address, size);
@@ -171,7 +171,7 @@ void memory_write(struct allocation *allocation, uint64_t address, const void *f
 	memcpy(bytes, from, size);
 }
 
-void memory_fill(struct allocation *allocation, uint64_t address, uint8_t value, size_t size)
+void memory_fill(struct allocation *allocation, u64 address, u8 value, size_t size)
 {
 	struct filled *filled = zalloc(sizeof(*filled));
 
@@ -181,9 +181,9 @@ void memory_fill(struct allocation *allocation, uint64_t address, uint8_t value,
 }
 
 /* No address is used twice, even on another card, so that a stale or foreign one faults. */
-uint64_t memory_allocate(struct context *context, size_t size)
+u64 memory_allocate(struct context *context, size_t size)
 {
-	static uint64_t next_address = FIRST_ADDRESS;
+	static u64 next_address = FIRST_ADDRESS;
 	struct allocation *allocation = zalloc(sizeof(*allocation));
 	struct source *garbage = zalloc(sizeof(*garbage));
 
@@ -200,7 +200,7 @@ uint64_t memory_allocate(struct context *context, size_t size)
 	return allocation->start;
 }
 
-bool memory_free(struct context *context, uint64_t address)
+bool memory_free(struct context *context, u64 address)
 {
 	for (struct allocation **link = &context->allocations; *link; link = &(*link)->next) {
 		struct allocation *allocation = *link;
@@ -216,7 +216,7 @@ bool memory_free(struct context *context, uint64_t address)
 	return false;
 }
 
-struct allocation *memory_find(const struct context *context, uint64_t address, size_t size)
+struct allocation *memory_find(const struct context *context, u64 address, size_t size)
 {
 	for (struct allocation *each = context->allocations; each; each = each->next)
 		if (address >= each->start && address < each->end && size <= each->end - address)

@@ -7,10 +7,11 @@
  * output depends on the fragment layouts and this program does not.
  */
 #include <dlfcn.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "compiler.h"
 
 #define LANES		32
 #define OPERAND_WORDS	4
@@ -45,7 +46,7 @@ static const struct form {
 
 /* D replaces C. */
 struct lane {
-	uint32_t a[OPERAND_WORDS], b[OPERAND_WORDS], c[OPERAND_WORDS];
+	u32 a[OPERAND_WORDS], b[OPERAND_WORDS], c[OPERAND_WORDS];
 };
 
 static void *libcuda;
@@ -75,7 +76,7 @@ static void check(const char *name, int error)
 /* Never zero, so that every element of A and B shows in D. */
 static int random_integer(int limit)
 {
-	static uint32_t state = 1;
+	static u32 state = 1;
 	int magnitude;
 
 	state = state * 1664525 + 1013904223;
@@ -83,20 +84,20 @@ static int random_integer(int limit)
 	return state >> 31 ? -magnitude : magnitude;
 }
 
-static uint32_t encode(const struct encoding *encoding, int value)
+static u32 encode(const struct encoding *encoding, int value)
 {
 	int mantissa_bits = encoding->bits - 1 - encoding->exponent_bits;
-	uint32_t magnitude = abs(value), exponent = 31 - __builtin_clz(magnitude), bias;
+	u32 magnitude = abs(value), exponent = 31 - __builtin_clz(magnitude), bias;
 
 	if (!encoding->exponent_bits)
-		return (uint32_t)value & UINT32_MAX >> (32 - encoding->bits);
+		return (u32)value & (UINT32_MAX >> (32 - encoding->bits));
 
 	bias = (1U << (encoding->exponent_bits - 1)) - 1;
-	return (uint32_t)(value < 0) << (encoding->bits - 1) | (exponent + bias) << mantissa_bits |
+	return (u32)(value < 0) << (encoding->bits - 1) | (exponent + bias) << mantissa_bits |
 	       (magnitude - (1U << exponent)) << (mantissa_bits - exponent);
 }
 
-static void fill(uint32_t *words, const struct encoding *encoding, int limit)
+static void fill(u32 *words, const struct encoding *encoding, int limit)
 {
 	for (int i = 0; i < OPERAND_WORDS; i++)
 		for (int shift = 0; shift < 32; shift += encoding->bits)
@@ -134,7 +135,7 @@ static void run_form(const struct form *form)
 {
 	struct lane lanes[LANES] = {};
 	void *module, *function;
-	uint64_t buffer;
+	u64 buffer;
 	void *parameters[] = { &buffer };
 	char text[1024];
 

@@ -27,15 +27,15 @@ static const struct mma_form forms[] = {
 
 /* The last A times B, which the next mma nearly always wants again. */
 static struct {
-	uint64_t factors_digest;
+	u64 factors_digest;
 	double element[MAX_M][N];
 } product;
 
-uint64_t reg_digest(struct reg *reg)
+u64 reg_digest(struct reg *reg)
 {
 	if (!reg->digest)
 		for (int lane = 0; lane < LANES; lane++)
-			reg->digest = mix(reg->digest, reg->lane[lane]);
+			reg->digest += mix((u64)lane << REGISTER_BITS, reg->lane[lane]);
 	return reg->digest;
 }
 
@@ -85,10 +85,10 @@ static void multiply(const struct mma_form *form, const struct reg *registers, c
 }
 
 /* A lane has two neighbouring columns of one row, then the same of the row eight below. */
-static uint32_t add_product(const struct format *format, int index, int lane, uint32_t addend)
+static u32 add_product(const struct format *format, int index, int lane, u32 addend)
 {
 	int per_register = REGISTER_BITS / format->bits;
-	uint32_t result = 0;
+	u32 result = 0;
 
 	for (int i = 0; i < per_register; i++) {
 		int element = index * per_register + i, shift = i * format->bits;
@@ -105,7 +105,7 @@ void mma_execute(const struct mma_form *form, struct reg *registers, const int *
 		 const int *outputs)
 {
 	int factors = form->a_registers + form->b_registers;
-	uint64_t digest = mix(0, form - forms);
+	u64 digest = mix(0, form - forms);
 	struct reg results[MAX_C_REGISTERS];
 
 	for (int i = 0; i < factors; i++)

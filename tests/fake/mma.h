@@ -10,9 +10,9 @@
 #define ALL_LANES	UINT32_MAX
 
 struct reg {
-	uint64_t lane[LANES];
-	uint64_t digest;	/* of the lanes, or 0 if not yet known */
-	uint32_t written;	/* a bit for each lane */
+	u64 lane[LANES];
+	u64 digest;	/* of the lanes, or 0 if not yet known */
+	u32 written;	/* a bit for each lane */
 };
 
 struct mma_form {
@@ -23,7 +23,8 @@ struct mma_form {
 	int first_version, first_target;
 };
 
-uint64_t reg_digest(struct reg *reg);
+/* Only for the 32-bit registers that mma takes. */
+u64 reg_digest(struct reg *reg);
 
 const struct mma_form *mma_find(const char *name);
 int mma_operations(const struct mma_form *form);

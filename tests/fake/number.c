@@ -18,7 +18,7 @@ const struct format format_s32 = { .bits = 32 };
 
 union double_bits {
 	double value;
-	uint64_t bits;
+	u64 bits;
 };
 
 static int mantissa_bits(const struct format *format)
@@ -31,7 +31,7 @@ static int bias(const struct format *format)
 	return low_bits(format->exponent_bits - 1);
 }
 
-static uint32_t infinity_of(const struct format *format)
+static u32 infinity_of(const struct format *format)
 {
 	return low_bits(format->exponent_bits) << mantissa_bits(format);
 }
@@ -39,16 +39,16 @@ static uint32_t infinity_of(const struct format *format)
 static double power_of_two(int exponent)
 {
 	union double_bits power = {
-		.bits = (uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_MANTISSA_BITS,
+		.bits = (u64)(exponent + DOUBLE_BIAS) << DOUBLE_MANTISSA_BITS,
 	};
 
 	return power.value;
 }
 
-double number_decode(const struct format *format, uint32_t word)
+double number_decode(const struct format *format, u32 word)
 {
-	uint64_t all_ones = low_bits(format->bits - 1), magnitude = word & all_ones;
-	uint64_t sign = word >> (format->bits - 1) & 1;
+	u64 all_ones = low_bits(format->bits - 1), magnitude = word & all_ones;
+	u64 sign = word >> (format->bits - 1) & 1;
 	union double_bits moved;
 
 	if (!format->exponent_bits)
@@ -65,12 +65,12 @@ double number_decode(const struct format *format, uint32_t word)
 	return moved.value * power_of_two(DOUBLE_BIAS - bias(format));
 }
 
-static uint32_t encode_float(const struct format *format, double value, double (*to_whole)(double))
+static u32 encode_float(const struct format *format, double value, double (*to_whole)(double))
 {
 	int precision = mantissa_bits(format) - format->ignored_bits, lowest = 1 - bias(format);
-	uint32_t sign = (uint32_t)!!signbit(value) << (format->bits - 1);
+	u32 sign = (u32)!!signbit(value) << (format->bits - 1);
 	int exponent = ilogb(value);
-	uint64_t significand;
+	u64 significand;
 
 	if (isnan(value))
 		return low_bits(format->bits - 1);
@@ -81,19 +81,19 @@ static uint32_t encode_float(const struct format *format, double value, double (
 
 	/* The leading one, and any carry out of the rounding, add to the exponent field. */
 	significand = to_whole(fabs(value) * power_of_two(precision - exponent));
-	return sign | (((uint64_t)(exponent - lowest) << precision) + significand) <<
+	return sign | (((u64)(exponent - lowest) << precision) + significand) <<
 		      format->ignored_bits;
 }
 
-uint32_t number_encode(const struct format *format, double value)
+u32 number_encode(const struct format *format, double value)
 {
 	if (!format->exponent_bits)
-		return (int64_t)value & low_bits(format->bits);
+		return (s64)value & low_bits(format->bits);
 	return encode_float(format, value, rint);
 }
 
 /* Tensor cores truncate a sum to FP32, but round it to FP16. */
-uint32_t number_accumulate(const struct format *format, double sum)
+u32 number_accumulate(const struct format *format, double sum)
 {
 	if (format == &format_f32)
 		return encode_float(format, sum, trunc);

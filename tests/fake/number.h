@@ -4,7 +4,8 @@
 #define FAKE_NUMBER_H
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "compiler.h"
 
 struct format {
 	int bits;
@@ -17,12 +18,12 @@ extern const struct format format_f16, format_bf16, format_tf32, format_f32, for
 extern const struct format format_s8, format_s32;
 
 /* Takes the low bits of @word. */
-double number_decode(const struct format *format, uint32_t word);
+double number_decode(const struct format *format, u32 word);
 
 /* Rounds to nearest, ties to even. Integers wrap. Not for formats without an infinity. */
-uint32_t number_encode(const struct format *format, double value);
+u32 number_encode(const struct format *format, double value);
 
 /* What an accumulator keeps of the exact sum of one mma. */
-uint32_t number_accumulate(const struct format *format, double sum);
+u32 number_accumulate(const struct format *format, double sum);
 
 #endif

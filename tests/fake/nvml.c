@@ -127,7 +127,7 @@ int nvmlDeviceGetTemperature(struct card *card, int sensor, unsigned int *celsiu
 	return error;
 }
 
-int nvmlDeviceGetCurrentClocksThrottleReasons(struct card *card, uint64_t *reasons)
+int nvmlDeviceGetCurrentClocksThrottleReasons(struct card *card, u64 *reasons)
 {
 	int error = enter_card(card);
 
@@ -142,7 +142,7 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(struct card *card, uint64_t *reaso
 }
 
 #ifndef OLD_NVML
-int nvmlDeviceGetCurrentClocksEventReasons(struct card *card, uint64_t *reasons)
+int nvmlDeviceGetCurrentClocksEventReasons(struct card *card, u64 *reasons)
 {
 	return nvmlDeviceGetCurrentClocksThrottleReasons(card, reasons);
 }

@@ -30,7 +30,7 @@ struct symbol {
 	char name[PTX_NAME_SIZE];
 	int bits;
 	bool has_value;
-	uint64_t value;		/* of a constant; for a label, its instruction */
+	u64 value;		/* of a constant; for a label, its instruction */
 };
 
 struct symbols {
@@ -47,7 +47,7 @@ struct instruction {
 	bool guard_negated;
 	int outputs[MAX_OUTPUTS], output_count;
 	int inputs[MAX_INPUTS], input_count;	/* an address comes first */
-	int64_t offset;		/* added to that address */
+	s64 offset;		/* added to that address */
 	int index;		/* of a label or a parameter, or an enum special */
 	const struct mma_form *form;
 	struct burst *burst;	/* that starts here, once it has run; one block of memory */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One PTX instruction: which there are, and what operands they take. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -24,42 +23,42 @@
  */
 static const struct syntax {
 	const char *stem;
-	enum opcode opcode;
 	const char *kinds;	/* of the types that may follow the stem */
 	const char *operands;
+	enum opcode opcode;
 	int vector;
 } syntaxes[] = {
-	{ "mov", OP_MOV, "busfp", "dx", 0 },
-	{ "cvta.to.global", OP_MOV, "u", "ds", 0 },
-	{ "add", OP_ADD, "us", "dss", 0 },
-	{ "sub", OP_SUB, "us", "dss", 0 },
-	{ "mul.lo", OP_MUL, "us", "dss", 0 },
-	{ "mul.wide", OP_MUL, "us", "Dss", 0 },
-	{ "mad.lo", OP_MAD, "us", "dsss", 0 },
-	{ "mad.wide", OP_MAD, "us", "DssS", 0 },
-	{ "and", OP_AND, "bp", "dss", 0 },
-	{ "or", OP_OR, "bp", "dss", 0 },
-	{ "xor", OP_XOR, "bp", "dss", 0 },
-	{ "shl", OP_SHL, "b", "dsn", 0 },
-	{ "shr", OP_SHR, "bu", "dsn", 0 },
-	{ "setp.eq", OP_EQ, "bus", "pss", 0 },
-	{ "setp.ne", OP_NE, "bus", "pss", 0 },
-	{ "setp.lt", OP_LT, "us", "pss", 0 },
-	{ "setp.le", OP_LE, "us", "pss", 0 },
-	{ "setp.gt", OP_GT, "us", "pss", 0 },
-	{ "setp.ge", OP_GE, "us", "pss", 0 },
-	{ "ld.param", OP_PARAMETER, "busf", "dk", 0 },
-	{ "ld.global", OP_LOAD, "busf", "dm", 0 },
-	{ "ld.global.v2", OP_LOAD, "busf", "vm", 2 },
-	{ "ld.global.v4", OP_LOAD, "busf", "vm", 4 },
-	{ "st.global", OP_STORE, "busf", "ms", 0 },
-	{ "st.global.v2", OP_STORE, "busf", "mw", 2 },
-	{ "st.global.v4", OP_STORE, "busf", "mw", 4 },
-	{ "bra", OP_BRANCH, "", "l", 0 },
-	{ "bra.uni", OP_UNIFORM_BRANCH, "", "l", 0 },
-	{ "bar.sync", OP_BARRIER, "", "0", 0 },
-	{ "ret", OP_RETURN, "", "", 0 },
-	{ "exit", OP_RETURN, "", "", 0 },
+	{ "mov", "busfp", "dx", OP_MOV, 0 },
+	{ "cvta.to.global", "u", "ds", OP_MOV, 0 },
+	{ "add", "us", "dss", OP_ADD, 0 },
+	{ "sub", "us", "dss", OP_SUB, 0 },
+	{ "mul.lo", "us", "dss", OP_MUL, 0 },
+	{ "mul.wide", "us", "Dss", OP_MUL, 0 },
+	{ "mad.lo", "us", "dsss", OP_MAD, 0 },
+	{ "mad.wide", "us", "DssS", OP_MAD, 0 },
+	{ "and", "bp", "dss", OP_AND, 0 },
+	{ "or", "bp", "dss", OP_OR, 0 },
+	{ "xor", "bp", "dss", OP_XOR, 0 },
+	{ "shl", "b", "dsn", OP_SHL, 0 },
+	{ "shr", "bu", "dsn", OP_SHR, 0 },
+	{ "setp.eq", "bus", "pss", OP_EQ, 0 },
+	{ "setp.ne", "bus", "pss", OP_NE, 0 },
+	{ "setp.lt", "us", "pss", OP_LT, 0 },
+	{ "setp.le", "us", "pss", OP_LE, 0 },
+	{ "setp.gt", "us", "pss", OP_GT, 0 },
+	{ "setp.ge", "us", "pss", OP_GE, 0 },
+	{ "ld.param", "busf", "dk", OP_PARAMETER, 0 },
+	{ "ld.global", "busf", "dm", OP_LOAD, 0 },
+	{ "ld.global.v2", "busf", "vm", OP_LOAD, 2 },
+	{ "ld.global.v4", "busf", "vm", OP_LOAD, 4 },
+	{ "st.global", "busf", "ms", OP_STORE, 0 },
+	{ "st.global.v2", "busf", "mw", OP_STORE, 2 },
+	{ "st.global.v4", "busf", "mw", OP_STORE, 4 },
+	{ "bra", "", "l", OP_BRANCH, 0 },
+	{ "bra.uni", "", "l", OP_UNIFORM_BRANCH, 0 },
+	{ "bar.sync", "", "0", OP_BARRIER, 0 },
+	{ "ret", "", "", OP_RETURN, 0 },
+	{ "exit", "", "", OP_RETURN, 0 },
 };
 
 static const struct {
@@ -95,12 +94,12 @@ static int take_register(struct parser *parser, int bits)
 static int take_constant(struct parser *parser, int bits)
 {
 	struct symbols *registers = &parser->kernel->registers;
-	uint64_t value = take_expression(parser) & low_bits(bits);
+	u64 value = take_expression(parser) & low_bits(bits);
 	char name[PTX_NAME_SIZE];
 	int index;
 
 	/* No token can spell this name. */
-	snprintf(name, sizeof(name), "#%" PRIu64, value);
+	snprintf(name, sizeof(name), "#%llu", value);
 	index = need_symbol(registers, name);
 	registers->list[index].has_value = true;
 	registers->list[index].value = value;

@@ -126,7 +126,7 @@ static void declare(struct parser *parser, struct symbols *symbols, const char *
 /* %r<3> declares %r0, %r1 and %r2. */
 static void parse_register_range(struct parser *parser, const char *stem, int bits)
 {
-	uint64_t count = take_expression(parser);
+	u64 count = take_expression(parser);
 	char name[PTX_NAME_SIZE];
 
 	expect_token(parser, ">");
@@ -172,7 +172,7 @@ static void parse_parameters(struct parser *parser)
 
 static void parse_thread_limit(struct parser *parser)
 {
-	uint64_t threads = 1;
+	u64 threads = 1;
 
 	do {
 		threads *= take_expression(parser);

@@ -28,7 +28,7 @@ void next_token(struct parser *parser);
 bool accept_token(struct parser *parser, const char *token);
 void expect_token(struct parser *parser, const char *token);
 void take_word(struct parser *parser, char word[PTX_NAME_SIZE]);
-uint64_t take_expression(struct parser *parser);
+u64 take_expression(struct parser *parser);
 
 /* ptx_module.c */
 const struct type *find_type(const char *name);

@@ -97,9 +97,9 @@ void take_word(struct parser *parser, char word[PTX_NAME_SIZE])
 	next_token(parser);
 }
 
-static uint64_t take_factor(struct parser *parser)
+static u64 take_factor(struct parser *parser)
 {
-	uint64_t value;
+	u64 value;
 	char *end;
 
 	if (accept_token(parser, "-"))
@@ -117,18 +117,18 @@ static uint64_t take_factor(struct parser *parser)
 	return value;
 }
 
-static uint64_t take_product(struct parser *parser)
+static u64 take_product(struct parser *parser)
 {
-	uint64_t value = take_factor(parser);
+	u64 value = take_factor(parser);
 
 	while (accept_token(parser, "*"))
 		value *= take_factor(parser);
 	return value;
 }
 
-uint64_t take_expression(struct parser *parser)
+u64 take_expression(struct parser *parser)
 {
-	uint64_t value = take_product(parser);
+	u64 value = take_product(parser);
 
 	for (;;) {
 		if (accept_token(parser, "+"))

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,13 +93,26 @@ int number_setting(const char *variable, int otherwise)
 	return text ? parse_number(variable, text, 10, 0, INT_MAX) : otherwise;
 }
 
+static int match_library(struct dl_phdr_info *library, size_t size, void *path)
+{
+	uintptr_t wanted = (uintptr_t)match_library - library->dlpi_addr;
+
+	(void)size;
+	*(const char **)path = library->dlpi_name;
+	for (int i = 0; i < library->dlpi_phnum; i++)
+		if (wanted - library->dlpi_phdr[i].p_vaddr < library->dlpi_phdr[i].p_memsz)
+			return 1;
+	return 0;
+}
+
+/* Of the copy that this code is in. */
 const char *library_path(void)
 {
-	Dl_info info;
+	const char *path;
 
-	if (!dladdr(library_path, &info))
+	if (!dl_iterate_phdr(match_library, &path))
 		die("a library cannot find its own path");
-	return info.dli_fname;
+	return path;
 }
 
 static __constructor void log_load(void)

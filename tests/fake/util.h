@@ -5,11 +5,11 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 #include "compiler.h"
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
+#define BIT(number)		(1U << (number))
 
 #define KIB			1024
 #define MIB			(1024 * 1024)
@@ -27,29 +27,29 @@ int number_setting(const char *variable, int otherwise);
 const char *library_path(void);
 
 /* Adds a value to a digest. Applied to a counter, it is the source of all chance here. */
-static inline uint64_t mix(uint64_t digest, uint64_t value)
+static inline u64 mix(u64 digest, u64 value)
 {
-	uint64_t bits = (digest ^ value) * 0x9e3779b97f4a7c15 + 1;
+	u64 bits = (digest ^ value) * 0x9e3779b97f4a7c15 + 1;
 
 	bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
 	return bits ^ bits >> 32;
 }
 
 /* From 0 up to, but not including, 1. */
-static inline double random_fraction(uint64_t *state)
+static inline double random_fraction(u64 *state)
 {
 	*state = mix(*state, 0x243f6a8885a308d3);
-	return (double)(*state >> 11) * 0x1p-53;
+	return (double)(*state >> 11) / (double)(1ULL << 53);
 }
 
-static inline uint64_t low_bits(int count)
+static inline u64 low_bits(int count)
 {
 	return UINT64_MAX >> (64 - count);
 }
 
-static inline int64_t sign_extend(uint64_t value, int bits)
+static inline s64 sign_extend(u64 value, int bits)
 {
-	return (int64_t)(value << (64 - bits)) >> (64 - bits);
+	return (s64)(value << (64 - bits)) >> (64 - bits);
 }
 
 #endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The interpreter: one warp, its 32 lanes in step. */
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,10 +17,10 @@
 #define CLOCK_SKEW_CYCLES	40000
 
 /* The watchdog counts instructions, since seconds of simulated time would take hours. */
-#define WATCHDOG_INSTRUCTIONS	(1 << 20)
+#define WATCHDOG_INSTRUCTIONS	1000000
 
 /* The top of the exponent in every format, so that later sums cannot round it away. */
-#define WRONG_BIT		(1U << 30)
+#define WRONG_BIT		BIT(30)
 #define WRONG_LANE		13
 
 static struct context *context_of(const struct warp *warp)
@@ -48,13 +47,13 @@ static void spend(struct warp *warp, double cycles)
 	warp->block->sm->cycles[warp->partition] += cycles;
 }
 
-static bool has_lane(uint32_t lanes, int lane)
+static bool has_lane(u32 lanes, int lane)
 {
 	return lanes >> lane & 1;
 }
 
 static bool check_written(const struct warp *warp, const struct instruction *instruction,
-			  const int *indices, int count, uint32_t lanes)
+			  const int *indices, int count, u32 lanes)
 {
 	for (int i = 0; i < count; i++) {
 		if (lanes & ~warp->registers[indices[i]].written) {
@@ -68,10 +67,10 @@ static bool check_written(const struct warp *warp, const struct instruction *ins
 }
 
 static void write_output(struct warp *warp, const struct instruction *instruction, int output,
-			 uint32_t lanes, const uint64_t *restrict values)
+			 u32 lanes, const u64 *restrict values)
 {
 	struct reg *reg = &warp->registers[instruction->outputs[output]];
-	uint64_t mask = low_bits(instruction->result_bits);
+	u64 mask = low_bits(instruction->result_bits);
 
 	if (lanes == ALL_LANES) {
 		for (int lane = 0; lane < LANES; lane++)
@@ -86,7 +85,7 @@ static void write_output(struct warp *warp, const struct instruction *instructio
 }
 
 /* What lane 0 reads. */
-static uint64_t special_value(const struct warp *warp, enum special special)
+static u64 special_value(const struct warp *warp, enum special special)
 {
 	const struct block *block = warp->block;
 
@@ -109,9 +108,9 @@ static uint64_t special_value(const struct warp *warp, enum special special)
 	return 0;
 }
 
-static void compute(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+static void compute(struct warp *warp, const struct instruction *instruction, u32 lanes)
 {
-	uint64_t values[LANES], first = 0, step = 0;
+	u64 values[LANES], first = 0, step = 0;
 	int index = instruction->index;
 
 	if (instruction->opcode == OP_SPECIAL) {
@@ -131,22 +130,22 @@ static void compute(struct warp *warp, const struct instruction *instruction, ui
 }
 
 /* Finds the @size bytes that each lane addresses, or faults. */
-static bool locate(const struct warp *warp, const struct instruction *instruction, uint32_t lanes,
-		   size_t size, uint8_t *places[LANES])
+static bool locate(const struct warp *warp, const struct instruction *instruction, u32 lanes,
+		   size_t size, u8 *places[LANES])
 {
 	const struct reg *base = &warp->registers[instruction->inputs[0]];
 	struct allocation *allocation = NULL;
-	uint8_t *bytes = NULL;
+	u8 *bytes = NULL;
 
 	for (int lane = 0; lane < LANES; lane++) {
-		uint64_t address = base->lane[lane] + instruction->offset;
+		u64 address = base->lane[lane] + instruction->offset;
 
 		places[lane] = NULL;
 		if (!has_lane(lanes, lane))
 			continue;
 		if (address & (size - 1)) {
 			fault(warp, instruction, CUDA_ERROR_MISALIGNED_ADDRESS,
-			      "%#" PRIx64 " is not aligned to %zu bytes", address, size);
+			      "%#llx is not aligned to %zu bytes", address, size);
 			return false;
 		}
 		if (!allocation || address < allocation->start ||
@@ -154,7 +153,7 @@ static bool locate(const struct warp *warp, const struct instruction *instructio
 			allocation = memory_find(context_of(warp), address, size);
 			if (!allocation) {
 				fault(warp, instruction, CUDA_ERROR_ILLEGAL_ADDRESS,
-				      "%#" PRIx64 " is in no allocation of this card", address);
+				      "%#llx is in no allocation of this card", address);
 				return false;
 			}
 			bytes = memory_map(allocation);
@@ -164,10 +163,10 @@ static bool locate(const struct warp *warp, const struct instruction *instructio
 	return true;
 }
 
-static uint64_t read_element(const uint8_t *place, size_t size)
+static u64 read_element(const u8 *place, size_t size)
 {
-	uint64_t wide;
-	uint32_t narrow;
+	u64 wide;
+	u32 narrow;
 
 	if (size == sizeof(narrow)) {
 		memcpy(&narrow, place, sizeof(narrow));
@@ -177,11 +176,11 @@ static uint64_t read_element(const uint8_t *place, size_t size)
 	return wide;
 }
 
-static void load(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+static void load(struct warp *warp, const struct instruction *instruction, u32 lanes)
 {
 	size_t size = instruction->bits / 8;
-	uint64_t values[LANES] = {};
-	uint8_t *places[LANES];
+	u64 values[LANES] = {};
+	u8 *places[LANES];
 
 	if (!locate(warp, instruction, lanes, size * instruction->output_count, places))
 		return;
@@ -194,11 +193,11 @@ static void load(struct warp *warp, const struct instruction *instruction, uint3
 	spend(warp, MEMORY_CYCLES);
 }
 
-static void store(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+static void store(struct warp *warp, const struct instruction *instruction, u32 lanes)
 {
 	int count = instruction->input_count - 1;
 	size_t size = instruction->bits / 8;
-	uint8_t *places[LANES];
+	u8 *places[LANES];
 
 	if (!locate(warp, instruction, lanes, size * count, places))
 		return;
@@ -212,7 +211,7 @@ static void store(struct warp *warp, const struct instruction *instruction, uint
 	spend(warp, MEMORY_CYCLES);
 }
 
-static void park(struct warp *warp, uint32_t lanes, int pc)
+static void park(struct warp *warp, u32 lanes, int pc)
 {
 	for (int lane = 0; lane < LANES; lane++)
 		if (has_lane(lanes, lane))
@@ -232,12 +231,12 @@ static void reconverge(struct warp *warp)
 		if (warp->parked_pc[lane] < warp->pc)
 			warp->active = 0;
 		warp->pc = warp->parked_pc[lane];
-		warp->active |= 1U << lane;
+		warp->active |= BIT(lane);
 	}
 	warp->parked &= ~warp->active;
 }
 
-static void branch(struct warp *warp, const struct instruction *instruction, uint32_t lanes)
+static void branch(struct warp *warp, const struct instruction *instruction, u32 lanes)
 {
 	int target = warp->block->launch->kernel->labels.list[instruction->index].value;
 
@@ -263,7 +262,7 @@ static void corrupt(struct warp *warp, const struct instruction *mma)
 	launch->corrupted = true;
 }
 
-static void multiply(struct warp *warp, struct instruction *first, uint32_t lanes)
+static void multiply(struct warp *warp, struct instruction *first, u32 lanes)
 {
 	const struct card *card = warp->block->launch->card;
 	const struct burst *burst = burst_at(first);
@@ -288,10 +287,10 @@ static void multiply(struct warp *warp, struct instruction *first, uint32_t lane
 	sm->tensor_work = true;
 }
 
-static uint32_t enabled_lanes(const struct warp *warp, const struct instruction *instruction)
+static u32 enabled_lanes(const struct warp *warp, const struct instruction *instruction)
 {
 	const struct reg *guard;
-	uint32_t set = 0;
+	u32 set = 0;
 
 	if (instruction->guard == NONE)
 		return warp->active;
@@ -307,7 +306,7 @@ static uint32_t enabled_lanes(const struct warp *warp, const struct instruction 
 /* Returns whether the warp now waits at a barrier. */
 static bool execute(struct warp *warp, struct instruction *instruction)
 {
-	uint32_t lanes = enabled_lanes(warp, instruction);
+	u32 lanes = enabled_lanes(warp, instruction);
 
 	spend(warp, PLAIN_CYCLES);
 	if (!lanes ||
