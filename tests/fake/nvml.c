@@ -7,6 +7,7 @@
 #include "card.h"
 
 #define MW_PER_W		1000
+#define MEMORY_MHZ		9500
 #define IDLE_MHZ		210
 #define IDLE_W			20
 #define REASON_IDLE		0x1
@@ -79,9 +80,11 @@ int nvmlDeviceGetClockInfo(struct card *card, int type, unsigned int *mhz)
 {
 	int error = enter_card(card);
 
-	if (type != NVML_CLOCK_GRAPHICS && type != NVML_CLOCK_SM)
+	if (type != NVML_CLOCK_GRAPHICS && type != NVML_CLOCK_SM && type != NVML_CLOCK_MEM)
 		die("%s: clock %d is not modelled", __func__, type);
-	if (!error)
+	if (!error && type == NVML_CLOCK_MEM)
+		*mhz = MEMORY_MHZ;
+	else if (!error)
 		*mhz = card->context.loaded ? card->clock_mhz : IDLE_MHZ;
 	return error;
 }

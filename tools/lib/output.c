@@ -110,12 +110,29 @@ void say_field(const char *label, const char *value)
 		say("  %s:%*s%s", label, LABEL_WIDTH - (int)strlen(label), "", value);
 }
 
-static __printf(1, 0) void vcomplain(const char *format, va_list args)
+/* Returns the text. */
+static __printf(1, 0) char *put_error(const char *format, va_list args)
 {
 	char *text = xvasprintf(format, args);
 
 	fprintf(stderr, "%s: ", program_name);
 	put_line(stderr, text);
+	return text;
+}
+
+void caution(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	free(put_error(format, args));
+	va_end(args);
+}
+
+static __printf(1, 0) void vcomplain(const char *format, va_list args)
+{
+	char *text = put_error(format, args);
+
 	if (first_error)
 		free(text);
 	else
@@ -165,7 +182,7 @@ json_t *json_text(const char *text)
 void json_report(json_t *report)
 {
 	json_put(report, "error", json_text(first_error));
-	json_dumpf(report, stdout, JSON_INDENT(2));
+	json_dumpf(report, stdout, JSON_LAYOUT);
 	putchar('\n');
 	json_decref(report);
 }

@@ -12,6 +12,9 @@
 
 #include "compiler.h"
 
+/* With fewer digits than a double has, so that 511.7 is not 511.69999999999999. */
+#define JSON_LAYOUT	(JSON_INDENT(2) | JSON_REAL_PRECISION(15))
+
 void output_init(bool json);
 
 /* A copy of @text with each such byte as \xNN. */
@@ -26,6 +29,9 @@ void say_field(const char *label, const char *value);
 /* An error, on standard error. The first is also the JSON report's "error". */
 __printf(1, 2) void complain(const char *format, ...);
 bool has_complained(void);
+
+/* A line on standard error that is no error. */
+__printf(1, 2) void caution(const char *format, ...);
 
 /* An error that leaves nothing else to report. */
 __printf(1, 2) __noreturn void die(const char *format, ...);

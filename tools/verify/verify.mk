@@ -3,7 +3,29 @@
 
 PTX_MODULES := $(patsubst tools/verify/%,$(BUILD)/%,$(wildcard tools/verify/ptx/*.ptx))
 
+VERIFY_CPPFLAGS = -Imodule -Itools $(shell pkg-config --cflags jansson)
+VERIFY_LIBS = $(shell pkg-config --libs jansson) -ldl -lm
+
+VERIFY_SOURCES := $(wildcard tools/verify/*.c tools/lib/*.c) module/logic/targets.c
+VERIFY_OBJECTS := $(VERIFY_SOURCES:%.c=$(BUILD)/obj-verify/%.o)
+EMBEDDED_PTX := $(BUILD)/obj-verify/embed.o
+
+tools: $(BUILD)/tcunlock-verify
+
+$(BUILD)/tcunlock-verify: $(VERIFY_OBJECTS) $(EMBEDDED_PTX)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(VERIFY_LIBS)
+
+$(VERIFY_OBJECTS): $(BUILD)/obj-verify/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(VERIFY_CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(EMBEDDED_PTX): tools/verify/embed.S $(PTX_MODULES)
+	@mkdir -p $(@D)
+	$(CC) -Wa,-I$(BUILD) -c -o $@ $<
+
 # The C preprocessor expands the kernels; the driver compiles them for the card at hand.
 $(PTX_MODULES): $(BUILD)/%: tools/verify/% tools/verify/ptx/rate.inc tools/verify/kernels.h
 	@mkdir -p $(@D)
 	$(CC) -E -P -undef -nostdinc -x assembler-with-cpp -o $@ $<
+
+-include $(VERIFY_OBJECTS:.o=.d)

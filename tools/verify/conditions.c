@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <math.h>
+
+#include "conditions.h"
+#include "lib/alloc.h"
+#include "nvml-api.h"
+
+const char *const reading_names[READING_COUNT] = {
+	[READING_SM_CLOCK] = "sm_clock_mhz",
+	[READING_MEMORY_CLOCK] = "memory_clock_mhz",
+	[READING_POWER] = "power_w",
+	[READING_POWER_LIMIT] = "power_limit_w",
+	[READING_DEFAULT_POWER_LIMIT] = "default_power_limit_w",
+	[READING_TEMPERATURE] = "temperature_c",
+	[READING_COMPUTE_PROCESSES] = "other_compute_processes",
+	[READING_GRAPHICS_PROCESSES] = "other_graphics_processes",
+};
+
+const struct throttle throttles[] = {
+	{ THROTTLE_APPLICATION_CLOCKS, "clock-setting" },
+	{ THROTTLE_POWER_CAP, "power-cap" },
+	{ THROTTLE_HARDWARE_SLOWDOWN, "hardware-slowdown" },
+	{ THROTTLE_SYNC_BOOST, "sync-boost" },
+	{ THROTTLE_SOFTWARE_THERMAL, "software-thermal" },
+	{ THROTTLE_HARDWARE_THERMAL, "hardware-thermal" },
+	{ THROTTLE_POWER_BRAKE, "power-brake" },
+	{ THROTTLE_DISPLAY_CLOCKS, "display-clock" },
+	{}
+};
+
+void conditions_init(struct conditions *conditions)
+{
+	enum reading reading;
+
+	*conditions = (struct conditions){};
+	for (reading = 0; reading < READING_COUNT; reading++)
+		conditions->readings[reading] = NAN;
+}
+
+static __printf(2, 3) void add_to_list(char **list, const char *format, ...)
+{
+	char *old = *list, *item;
+	va_list args;
+
+	va_start(args, format);
+	item = xvasprintf(format, args);
+	va_end(args);
+
+	*list = xasprintf("%s%s%s", old, *old ? ", " : "", item);
+	free(item);
+	free(old);
+}
+
+char *throttles_describe(const struct conditions *conditions)
+{
+	const struct throttle *throttle;
+	char *text = xstrdup("");
+
+	for (throttle = throttles; throttle->name; throttle++)
+		if (conditions->throttles & throttle->bit)
+			add_to_list(&text, "%s", throttle->name);
+	return text;
+}
+
+char *conditions_describe(const struct conditions *conditions)
+{
+	const double *readings = conditions->readings;
+	char *text = xstrdup(""), *causes = throttles_describe(conditions);
+
+	if (!isnan(readings[READING_SM_CLOCK]))
+		add_to_list(&text, "%.0f MHz", readings[READING_SM_CLOCK]);
+	if (!isnan(readings[READING_POWER]))
+		add_to_list(&text, "%.0f W", readings[READING_POWER]);
+	if (!isnan(readings[READING_POWER_LIMIT]))
+		add_to_list(&text, "limit %.0f W", readings[READING_POWER_LIMIT]);
+	if (!isnan(readings[READING_TEMPERATURE]))
+		add_to_list(&text, "%.0f C", readings[READING_TEMPERATURE]);
+	if (*causes)
+		add_to_list(&text, "throttled by %s", causes);
+	else if (conditions->knows_throttles)
+		add_to_list(&text, "not throttled");
+	free(causes);
+	return text;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Where cuBLAS may be. */
+#ifndef CUBLAS_SEARCH_H
+#define CUBLAS_SEARCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Paths, and bare names for the loader to look up, in the order to try them. */
+struct candidates {
+	char **paths;
+	size_t count;
+	bool are_named;
+};
+
+/* The file @named, or the versions in that folder. Dies if there is none. */
+void cublas_named(struct candidates *candidates, const char *named);
+
+/* The versions up to @newest, with the system's toolkits looked for under @root. */
+void cublas_search(struct candidates *candidates, const char *root, int newest);
+
+void candidates_free(struct candidates *candidates);
+
+#endif

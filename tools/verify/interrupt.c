@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "interrupt.h"
+
+/* A hung card never gets to the next launch, so SIGALRM ends the program after this long. */
+#define GRACE_SECONDS	10
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number)
+{
+	if (!interrupted)
+		alarm(GRACE_SECONDS);
+	interrupted = number;
+}
+
+void catch_interrupts(void)
+{
+	struct sigaction action = { .sa_handler = note_interrupt, .sa_flags = SA_RESTART };
+
+	sigaction(SIGINT, &action, NULL);
+	sigaction(SIGTERM, &action, NULL);
+}
+
+int check_interrupt(void)
+{
+	return interrupted ? -EINTR : 0;
+}

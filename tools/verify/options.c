@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
+#include <getopt.h>
+#include <limits.h>
+#include <stdio.h>
+
+#include "lib/alloc.h"
+#include "lib/output.h"
+#include "logic/version.h"
+#include "options.h"
+#include "product.h"
+#include "verdict.h"
+
+#define MAX_SOAK_SECONDS	(7 * 24 * 60 * 60)
+
+/* What getopt_long() returns for a word that is no option, given a leading '-'. */
+#define OPT_WORD	1
+
+enum {
+	OPT_DEVICE = UCHAR_MAX + 1, OPT_QUICK, OPT_SIZE, OPT_SOAK, OPT_CUBLAS, OPT_ROOT, OPT_SHOW,
+	OPT_COMPARE, OPT_JSON, OPT_SAVE, OPT_SVG, OPT_VERSION,
+};
+
+static const struct option known[] = {
+	{ "device", required_argument, NULL, OPT_DEVICE },
+	{ "quick", no_argument, NULL, OPT_QUICK },
+	{ "size", required_argument, NULL, OPT_SIZE },
+	{ "soak", required_argument, NULL, OPT_SOAK },
+	{ "cublas", required_argument, NULL, OPT_CUBLAS },
+	{ "root", required_argument, NULL, OPT_ROOT },
+	{ "show", required_argument, NULL, OPT_SHOW },
+	{ "compare", required_argument, NULL, OPT_COMPARE },
+	{ "json", no_argument, NULL, OPT_JSON },
+	{ "save", required_argument, NULL, OPT_SAVE },
+	{ "svg", required_argument, NULL, OPT_SVG },
+	{ "help", no_argument, NULL, 'h' },
+	{ "version", no_argument, NULL, OPT_VERSION },
+	{}
+};
+
+static const char help[] =
+	"Usage: tcunlock-verify [OPTION...]\n"
+	"\n"
+	"Measures whether each NVIDIA card runs FP32-accumulate tensor math at full rate,\n"
+	"and compares it with that card's last capped run.\n"
+	"\n"
+	"  --device ADDRESS           only the card at this PCI address; repeatable\n"
+	"  --quick                    the verdict alone, without GEMM figures\n"
+	"  --size N                   GEMMs of this size, instead of 4096 and 8192\n"
+	"  --soak SECONDS             checked GEMMs for this long, instead of GEMM figures\n"
+	"  --cublas PATH              use this cuBLAS library, or the one in this folder\n"
+	"  --root DIR                 look for /sys, /proc and toolkits under DIR\n"
+	"  --show FILE                judge and print a saved record; needs no GPU\n"
+	"  --compare BEFORE [AFTER]   compare a saved record with this run, or with another\n"
+	"  --json                     print one JSON object instead of text\n"
+	"  --save FILE                save the record\n"
+	"  --svg FILE                 draw the comparison, or the figures if there is none\n"
+	"  -h, --help                 print this\n"
+	"  --version                  print the version\n"
+	"\n"
+	"Exit status: 0 full, 1 capped or partial, 2 usage or could not run, 3 inconclusive,\n"
+	"4 wrong results.\n";
+
+static __printf(1, 2) __noreturn void usage_error(const char *format, ...)
+{
+	char text[TEXT_SIZE];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	die("%s; see 'tcunlock-verify --help'", text);
+}
+
+static __noreturn void print_and_exit(const char *text)
+{
+	if (fputs(text, stdout) < 0 || fflush(stdout))
+		die("cannot write to standard output");
+	exit(EXIT_SUCCESS);
+}
+
+static int parse_number(const char *option, const char *text, int min, int max)
+{
+	char *end;
+	long value = strtol(text, &end, 10);
+
+	if (!isdigit((unsigned char)*text) || *end || value < min || value > max)
+		usage_error("%s takes a whole number from %d to %d, not '%s'", option, min, max,
+			    text);
+	return value;
+}
+
+static void add_device(struct tcu_targets *devices, const char *text)
+{
+	if (devices->count == TCU_MAX_TARGETS)
+		usage_error("too many --device options");
+	if (!address_parse(&devices->addresses[devices->count++], text))
+		usage_error("--device takes a PCI address such as 0000:01:00.0, not '%s'", text);
+	devices->all = false;
+}
+
+static void set_path(const char **path, const char *option, const char *text)
+{
+	if (*path)
+		usage_error("%s is given twice", option);
+	if (!*text)
+		usage_error("%s needs a value", option);
+	*path = text;
+}
+
+static void take_word(struct options *options, const char *word)
+{
+	if (!options->before || options->after)
+		usage_error("unexpected argument '%s'", word);
+	options->after = word;
+}
+
+static void take_option(struct options *options, int option, const char *word)
+{
+	switch (option) {
+	case OPT_WORD:
+		return take_word(options, optarg);
+	case OPT_DEVICE:
+		return add_device(&options->devices, optarg);
+	case OPT_QUICK:
+		options->quick = true;
+		return;
+	case OPT_SIZE:
+		options->size = parse_number("--size", optarg, MIN_GEMM_SIZE, MAX_GEMM_SIZE);
+		return;
+	case OPT_SOAK:
+		options->soak_seconds = parse_number("--soak", optarg, 1, MAX_SOAK_SECONDS);
+		return;
+	case OPT_CUBLAS:
+		return set_path(&options->cublas, "--cublas", optarg);
+	case OPT_ROOT:
+		return set_path(&options->root, "--root", optarg);
+	case OPT_SHOW:
+		return set_path(&options->after, "--show or AFTER", optarg);
+	case OPT_COMPARE:
+		return set_path(&options->before, "--compare", optarg);
+	case OPT_JSON:
+		options->json = true;
+		return;
+	case OPT_SAVE:
+		return set_path(&options->save, "--save", optarg);
+	case OPT_SVG:
+		return set_path(&options->svg, "--svg", optarg);
+	case 'h':
+		print_and_exit(help);
+	case OPT_VERSION:
+		print_and_exit("tcunlock-verify " TCU_VERSION "\n");
+	case ':':
+		usage_error("%s needs a value", word);
+	default:
+		usage_error("unknown option '%s'", word);
+	}
+}
+
+void parse_options(struct options *options, int argc, char **argv)
+{
+	*options = (struct options){ .devices.all = true };
+	for (;;) {
+		const char *word = argv[optind];
+		int option = getopt_long(argc, argv, "-:h", known, NULL);
+
+		if (option == -1)
+			break;
+		take_option(options, option, word);
+	}
+	while (optind < argc)
+		take_word(options, argv[optind++]);
+
+	options->root = options->root ?: "/";
+	if (options->quick && options->soak_seconds)
+		usage_error("--quick and --soak exclude each other");
+	if (options->after &&
+	    (options->quick || options->size || options->soak_seconds || options->cublas))
+		usage_error("--quick, --size, --soak and --cublas do not apply to a saved record");
+}

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <math.h>
+#include <stdio.h>
+
+#include "lib/alloc.h"
+#include "lib/output.h"
+#include "record.h"
+
+const char *const soak_end_names[SOAK_END_COUNT] = {
+	[SOAK_NOT_RUN] = "not-run",
+	[SOAK_PASSED] = "passed",
+	[SOAK_WRONG] = "wrong-result",
+	[SOAK_SLOWDOWN] = "hardware-slowdown",
+	[SOAK_CUT_SHORT] = "cut-short",
+};
+
+const struct card_word card_words[] = {
+	{ "time", offsetof(struct card, time) },
+	{ "driver", offsetof(struct card, driver) },
+	{ "cublas", offsetof(struct card, cublas) },
+	{ "tf32_override", offsetof(struct card, tf32_override) },
+	{ "module_rate", offsetof(struct card, module_rate) },
+	{}
+};
+
+struct card *record_add(struct record *record)
+{
+	struct card *card;
+	enum mode mode;
+
+	record->cards = xrealloc(record->cards, (record->count + 1) * sizeof(*card));
+	card = &record->cards[record->count++];
+	memset(card, 0, sizeof(*card));
+	conditions_init(&card->conditions);
+	conditions_init(&card->soak.conditions);
+	for_each_mode(mode)
+		card->rates[mode] = (struct rate){ .flop_per_sm_clock = NAN, .spread = NAN };
+	return card;
+}
+
+void record_free(struct record *record)
+{
+	free(record->cards);
+	*record = (struct record){};
+}
+
+void record_remove(struct record *record, int index)
+{
+	struct card *card = &record->cards[index];
+
+	memmove(card, card + 1, (--record->count - index) * sizeof(*card));
+}
+
+static bool has_card(const struct record *record, const struct tcu_address *address)
+{
+	int i;
+
+	for (i = 0; i < record->count; i++)
+		if (!address_compare(&record->cards[i].address, address))
+			return true;
+	return false;
+}
+
+void record_select(struct record *record, const struct tcu_targets *targets, const char *source)
+{
+	const struct tcu_address *wanted;
+	char address[ADDRESS_SIZE];
+	int i;
+
+	for (wanted = targets->addresses; wanted < targets->addresses + targets->count; wanted++)
+		if (!has_card(record, wanted))
+			die("there is no card %s in %s", address_format(wanted, address), source);
+
+	for (i = record->count - 1; i >= 0; i--)
+		if (!tcu_targets_match(targets, &record->cards[i].address))
+			record_remove(record, i);
+}
+
+void card_note(struct card *card, const char *format, ...)
+{
+	char text[TEXT_SIZE];
+	va_list args;
+	int i;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+
+	for (i = 0; i < card->note_count; i++)
+		if (!strcmp(card->notes[i], text))
+			return;
+	if (card->note_count < MAX_NOTES)
+		memcpy(card->notes[card->note_count++], text, sizeof(text));
+}
+
+int card_fail(struct card *card, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	if (!*card->error)
+		vsnprintf(card->error, sizeof(card->error), format, args);
+	va_end(args);
+	return -EIO;
+}
+
+bool card_is_wrong(const struct card *card)
+{
+	enum mode mode;
+	int i;
+
+	for_each_mode(mode)
+		if (card->rates[mode].is_wrong)
+			return true;
+	for (i = 0; i < card->gemm_count; i++)
+		if (card->gemms[i].is_wrong)
+			return true;
+	return card->soak.end == SOAK_WRONG;
+}
+
+void card_drop_speeds_if_wrong(struct card *card)
+{
+	enum mode mode;
+	int i;
+
+	if (!card_is_wrong(card))
+		return;
+	for_each_mode(mode) {
+		card->rates[mode].flop_per_sm_clock = NAN;
+		card->rates[mode].spread = NAN;
+	}
+	for (i = 0; i < card->gemm_count; i++) {
+		card->gemms[i].tflops = NAN;
+		card->gemms[i].spread = NAN;
+	}
+}
+
+const struct gemm *card_find_gemm(const struct card *card, enum mode mode, int size)
+{
+	int i;
+
+	for (i = 0; i < card->gemm_count; i++)
+		if (card->gemms[i].mode == mode && card->gemms[i].size == size)
+			return &card->gemms[i];
+	return NULL;
+}
+
+bool address_parse(struct tcu_address *address, const char *text)
+{
+	struct tcu_targets targets;
+	const char *bad;
+
+	if (tcu_targets_parse(&targets, text, &bad) || targets.count != 1)
+		return false;
+	*address = targets.addresses[0];
+	return true;
+}
+
+const char *address_format(const struct tcu_address *address, char text[ADDRESS_SIZE])
+{
+	snprintf(text, ADDRESS_SIZE, "%04x:%02x:%02x.%x", address->domain, address->bus,
+		 address->slot, address->function);
+	return text;
+}
+
+static u64 address_key(const struct tcu_address *address)
+{
+	return (u64)address->domain << 24 | address->bus << 16 | address->slot << 8 |
+	       address->function;
+}
+
+int address_compare(const struct tcu_address *a, const struct tcu_address *b)
+{
+	return (address_key(a) > address_key(b)) - (address_key(a) < address_key(b));
+}

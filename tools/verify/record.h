@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What a run found. It holds no verdicts: those are worked out from it whenever they are needed. */
+#ifndef RECORD_H
+#define RECORD_H
+
+#include "conditions.h"
+#include "lib/compiler.h"
+#include "logic/targets.h"
+#include "modes.h"
+
+#define RECORD_FORMAT	1
+
+#define MAX_CARDS	64
+#define MAX_GEMMS	32
+#define MAX_NOTES	8
+#define WORD_SIZE	96
+#define TEXT_SIZE	512
+#define ADDRESS_SIZE	sizeof("ffffffff:ff:ff.ff")
+
+/* A figure that is not known is NaN, and such a text is empty. */
+struct rate {
+	bool is_present;
+	bool is_wrong;
+	double flop_per_sm_clock;
+	double spread;
+	int odd_sms;			/* how many run at another rate than the median one */
+};
+
+struct gemm {
+	enum mode mode;
+	int size;
+	bool is_wrong;
+	int checked_outputs;
+	double worst_error;		/* as a fraction of what rounding allows */
+	double tflops;
+	double spread;
+	struct conditions conditions;
+};
+
+enum soak_end { SOAK_NOT_RUN, SOAK_PASSED, SOAK_WRONG, SOAK_SLOWDOWN, SOAK_CUT_SHORT, SOAK_END_COUNT };
+
+extern const char *const soak_end_names[SOAK_END_COUNT];
+
+struct soak {
+	enum soak_end end;
+	double seconds;
+	double gemms;
+	struct conditions conditions;
+};
+
+struct card {
+	struct tcu_address address;
+	char name[TEXT_SIZE];
+	int capability;
+	int sm_count;
+	int device;			/* CUDA's handle, during a run */
+
+	char time[WORD_SIZE];
+	char driver[WORD_SIZE];
+	char cublas[WORD_SIZE];
+	char tf32_override[WORD_SIZE];
+	char module_rate[WORD_SIZE];
+
+	struct rate rates[MODE_COUNT];
+	struct conditions conditions;	/* of the rates, which are taken in turns */
+	struct gemm gemms[MAX_GEMMS];
+	int gemm_count;
+	struct soak soak;
+
+	char notes[MAX_NOTES][TEXT_SIZE];
+	int note_count;
+	char error[TEXT_SIZE];		/* why the run ended early */
+};
+
+/* The members of WORD_SIZE, and their keys in a saved record. Ends with an empty row. */
+struct card_word {
+	const char *key;
+	size_t offset;
+};
+
+extern const struct card_word card_words[];
+
+struct record {
+	struct card *cards;
+	int count;
+};
+
+/* The new card is blank. Pointers to the others do not survive this. */
+struct card *record_add(struct record *record);
+void record_remove(struct record *record, int index);
+void record_free(struct record *record);
+
+/* Drop every card that @targets does not name. Dies, naming @source, if one of them is missing. */
+void record_select(struct record *record, const struct tcu_targets *targets, const char *source);
+
+/* Notes and errors are saved and shared, so they never name a path. */
+__printf(2, 3) void card_note(struct card *card, const char *format, ...);
+
+/* Keeps the first error. Returns -EIO. */
+__printf(2, 3) int card_fail(struct card *card, const char *format, ...);
+
+bool card_is_wrong(const struct card *card);
+
+/* How fast a card gives wrong answers is of no use, and could only mislead. */
+void card_drop_speeds_if_wrong(struct card *card);
+
+const struct gemm *card_find_gemm(const struct card *card, enum mode mode, int size);
+
+bool address_parse(struct tcu_address *address, const char *text);
+const char *address_format(const struct tcu_address *address, char text[ADDRESS_SIZE]);
+int address_compare(const struct tcu_address *a, const struct tcu_address *b);
+
+#endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What is remembered from run to run. Trouble with it is worth a warning, but no more. */
+#ifndef STATE_H
+#define STATE_H
+
+#include "record.h"
+
+/* Add the last capped run of each of @current's cards to @earlier, where there is one. */
+void state_recall(struct record *earlier, const struct record *current);
+
+/* Keep this as the last run, and each capped card of it as that card's last capped one. */
+void state_remember(const struct record *record);
+
+#endif
