@@ -42,6 +42,7 @@ $(addprefix $(CACHE)/,busybox linux firmware kernel-6.1 kernel-6.12 kernel-lates
 
 include tests/sim/sim.mk
 include tests/fake/fake.mk
+include tests/selftests/verify/verify.mk
 
 rig: $(BUILD)/sim/simcard $(BUILD)/guest/base.cpio
 

@@ -3,7 +3,7 @@
 #ifndef PROGRAM_H
 #define PROGRAM_H
 
-extern const char program_name[];
+extern const char *const program_name;
 
 /* The exit status when the program cannot go on. */
 extern const int program_failure;

@@ -12,7 +12,7 @@
 #include "logic/version.h"
 #include "root.h"
 
-const char program_name[] = "tcunlock";
+const char *const program_name = "tcunlock";
 const int program_failure = EXIT_FAILURE;
 
 /* What getopt_long() returns for a word that is no option, given a leading '-'. */

@@ -19,7 +19,7 @@ static const struct watched_reading {
 	{ READING_POWER_LIMIT, "power-limit", "power limit", " W", 0.01 },
 	{ READING_SM_CLOCK, "clock", "clock", " MHz", 0.02 },
 	{ READING_MEMORY_CLOCK, "memory-clock", "memory clock", " MHz", 0.02 },
-	{ READING_COMPUTE_PROCESSES, "other-processes", "number of other programs computing", "", 0 },
+	{ READING_COMPUTE_PROCESSES, "other-processes", "number of other programs", "", 0 },
 };
 
 bool is_same_model(const struct card *a, const struct card *b)
@@ -101,6 +101,7 @@ static void add_row(struct comparison *comparison, enum mode mode, int size, str
 		    struct figure after)
 {
 	double gain = after.value / before.value;
+	double noise = fmax(LEAST_CHANGE, fmax(before.spread, after.spread));
 	double rate_gain = comparison->cards[AFTER]->rates[mode].flop_per_sm_clock /
 			   comparison->cards[BEFORE]->rates[mode].flop_per_sm_clock;
 
@@ -111,7 +112,7 @@ static void add_row(struct comparison *comparison, enum mode mode, int size, str
 		.size = size,
 		.sides = { [BEFORE] = before, [AFTER] = after },
 		.gain = round_to(gain, 4),
-		.has_changed = fabs(gain - 1) > fmax(LEAST_CHANGE, fmax(before.spread, after.spread)),
+		.has_changed = fabs(gain - 1) > noise,
 		.lags = rate_gain >= DOUBLED && gain < DOUBLED,
 	};
 }
@@ -158,7 +159,8 @@ static void compare_reading(struct comparison *comparison, const struct watched_
 			 "The %s differs: %.0f%s before, %.0f%s after%s%s.", watched->label,
 			 worst->sides[BEFORE].conditions->readings[watched->reading], watched->unit,
 			 worst->sides[AFTER].conditions->readings[watched->reading], watched->unit,
-			 worst->size ? ", in GEMM " : "", worst->size ? row_label(worst, label) : "");
+			 worst->size ? ", in GEMM " : "",
+			 worst->size ? row_label(worst, label) : "");
 }
 
 static void compare_word(struct comparison *comparison, const char *name, const char *label,

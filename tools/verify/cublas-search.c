@@ -101,7 +101,7 @@ static void add_matches(struct candidates *candidates, const char *base, const c
 		if (path)
 			add(candidates, path);
 		else if (errno == EPERM)
-			caution("as root, ignoring %s: a user can write to it; --cublas overrides this",
+			caution("as root, ignoring %s without --cublas: a user can write to it",
 				found.gl_pathv[i]);
 	}
 	globfree(&found);

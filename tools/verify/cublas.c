@@ -36,7 +36,7 @@ static void *open_sibling(const char *path, bool is_named)
 	return library;
 }
 
-static bool start(struct cublas *cublas, void *library, const char *path)
+static bool create_handle(struct cublas *cublas, void *library, const char *path)
 {
 	static const char *const symbols[] = { CUBLAS_CALLS(LIBRARY_SYMBOL) NULL };
 	const char *missing = library_bind(&cublas->calls, library, symbols);
@@ -51,14 +51,15 @@ static bool start(struct cublas *cublas, void *library, const char *path)
 	code = calls->property(MAJOR_VERSION, &major) ?: calls->property(MINOR_VERSION, &minor) ?:
 	       calls->property(PATCH_LEVEL, &patch) ?: calls->create(&cublas->handle);
 	if (code) {
-		caution("%s does not start (cuBLAS error %u): too new for the driver, or out of memory",
+		caution("%s does not start (error %u): too new for the driver, or out of memory",
 			path, code);
 		return false;
 	}
 
 	/* Or partial sums of an FP32 mode could be rounded to 16 bits. */
 	calls->set_math_mode(cublas->handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
-	snprintf(cublas->card->cublas, sizeof(cublas->card->cublas), "%d.%d.%d", major, minor, patch);
+	snprintf(cublas->card->cublas, sizeof(cublas->card->cublas), "%d.%d.%d",
+		 major, minor, patch);
 	return true;
 }
 
@@ -67,7 +68,7 @@ static bool try_candidate(struct cublas *cublas, const char *path, bool is_named
 {
 	void *sibling = open_sibling(path, is_named), *library = dlopen(path, RTLD_LAZY);
 
-	if (library && start(cublas, library, path))
+	if (library && create_handle(cublas, library, path))
 		return true;
 
 	if (library)

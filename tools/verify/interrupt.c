@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "interrupt.h"
@@ -8,7 +9,7 @@
 /* A hung card never gets to the next launch, so SIGALRM ends the program after this long. */
 #define GRACE_SECONDS	10
 
-static volatile sig_atomic_t interrupted;
+static atomic_int interrupted;
 
 static void note_interrupt(int number)
 {

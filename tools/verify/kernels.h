@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the kernels in ptx/ and the host agree on. PTX includes this too, so it holds only numbers. */
+/* What the kernels in ptx/ and the host agree on. Only numbers, since PTX includes it. */
 #ifndef KERNELS_H
 #define KERNELS_H
 

@@ -17,7 +17,7 @@
 #include "trust.h"
 #include "verdict.h"
 
-const char program_name[] = "tcunlock-verify";
+const char *const program_name = "tcunlock-verify";
 const int program_failure = STATUS_CANNOT_RUN;
 
 static struct options options;

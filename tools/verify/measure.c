@@ -39,7 +39,7 @@ static void insist_on_driver(const char *root)
 		free(path);
 	}
 	if (!is_loaded)
-		die("the NVIDIA driver is not loaded, and this never loads it: 'modprobe nvidia' does");
+		die("the NVIDIA driver is not loaded; this never loads it, but modprobe can");
 }
 
 /* While the card is open, since a laptop's reads "asleep" soon after. */
@@ -105,9 +105,9 @@ static int measure_open_card(const struct run *run, struct gpu *gpu,
 		return err;
 
 	/* One large GEMM could take such a chip long enough to trip the display watchdog. */
-	if (judge(card).card.cause == &no_tensor_cores)
-		return run->options->soak_seconds ? card_fail(card, "a soak needs tensor cores") : 0;
-	return use_cublas(run, gpu, telemetry);
+	if (judge(card).card.cause != &no_tensor_cores)
+		return use_cublas(run, gpu, telemetry);
+	return run->options->soak_seconds ? card_fail(card, "a soak needs tensor cores") : 0;
 }
 
 static void measure_card(const struct run *run, struct gpu *gpu)

@@ -6,7 +6,7 @@
 #include "options.h"
 #include "record.h"
 
-/* Dies if there is nothing to measure. An interrupt is the error of each card that it cuts short. */
+/* Dies if there is nothing to measure. Each card that Ctrl-C cuts short has an error. */
 void measure_cards(struct record *record, const struct options *options);
 
 #endif

@@ -66,7 +66,8 @@ static int start_at(unsigned int chain, unsigned int row, unsigned int column)
 }
 
 /* Elements fill a run of registers from the low bits of the first. */
-static void pack(u32 *registers, unsigned int element, const struct number_format *format, int value)
+static void pack(u32 *registers, unsigned int element, const struct number_format *format,
+		 int value)
 {
 	unsigned int bit = element * format->bits;
 

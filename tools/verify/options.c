@@ -103,7 +103,7 @@ static void set_path(const char **path, const char *option, const char *text)
 {
 	if (*path)
 		usage_error("%s is given twice", option);
-	if (!*text)
+	if (!text || !*text)
 		usage_error("%s needs a value", option);
 	*path = text;
 }

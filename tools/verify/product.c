@@ -93,7 +93,7 @@ static u32 element_at(const struct product *product, u64 seed, size_t index)
 	return product->values[word >> index % DRAWS_PER_WORD * DRAW_BITS & (VALUE_COUNT - 1)];
 }
 
-/* As element_at(), at a quarter of the cost. Each store's spare bytes are overwritten by the next. */
+/* As element_at(), at a quarter of the cost. Each store overwrites the last one's excess. */
 static void fill_chunk(const struct product *product, u64 seed, size_t first, size_t count, u8 *to)
 {
 	size_t size = element_size(product), i, draw;

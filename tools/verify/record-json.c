@@ -90,7 +90,7 @@ static json_t *soak_to_json(const struct soak *soak)
 {
 	if (soak->end == SOAK_NOT_RUN)
 		return json_null();
-	return json_pack("{ss so so so}", "end", soak_end_names[soak->end],
+	return json_pack("{s:s,s:o,s:o,s:o}", "end", soak_end_names[soak->end],
 			 "seconds", figure(soak->seconds), "gemms", figure(soak->gemms),
 			 "conditions", conditions_to_json(&soak->conditions));
 }
@@ -133,7 +133,7 @@ json_t *record_to_json(const struct record *record)
 
 	for (i = 0; i < record->count; i++)
 		json_push(cards, card_to_json(&record->cards[i]));
-	return json_pack("{si ss so}", "format", RECORD_FORMAT, "written_by",
+	return json_pack("{s:i,s:s,s:o}", "format", RECORD_FORMAT, "written_by",
 			 "tcunlock-verify " TCU_VERSION, "cards", cards);
 }
 
@@ -166,7 +166,7 @@ json_t *comparison_to_json(const struct comparison *comparison)
 		json_push(rows, row_to_json(&comparison->rows[i]));
 	for (i = 0; i < comparison->difference_count; i++)
 		json_push(differences,
-			  json_pack("{ss so}", "name", comparison->differences[i].name,
+			  json_pack("{s:s,s:o}", "name", comparison->differences[i].name,
 				    "text", json_text(comparison->differences[i].text)));
 	json_put(object, "figures", rows);
 	json_put(object, "differences", differences);

@@ -10,7 +10,7 @@
 
 /* Beyond any real figure, and still narrow enough to print. */
 #define MAX_FIGURE	1e12
-#define MIN_SPEED	1e-6
+#define MIN_SPEED	0.000001
 #define MAX_COUNT	1000000
 
 enum need { OPTIONAL, REQUIRED };
@@ -300,7 +300,7 @@ int record_read(struct record *record, const char *path, char problem[TEXT_SIZE]
 	err = blob_load(&blob, path, MAX_RECORD_SIZE);
 	if (err) {
 		snprintf(problem, TEXT_SIZE, "%s",
-			 err == -EFBIG ? "too large for a record (over 1 MiB)" : blob_strerror(err));
+			 err == -EFBIG ? "too large for a record: over 1 MiB" : blob_strerror(err));
 		return err;
 	}
 

@@ -37,7 +37,14 @@ struct gemm {
 	struct conditions conditions;
 };
 
-enum soak_end { SOAK_NOT_RUN, SOAK_PASSED, SOAK_WRONG, SOAK_SLOWDOWN, SOAK_CUT_SHORT, SOAK_END_COUNT };
+enum soak_end {
+	SOAK_NOT_RUN,
+	SOAK_PASSED,
+	SOAK_WRONG,
+	SOAK_SLOWDOWN,
+	SOAK_CUT_SHORT,
+	SOAK_END_COUNT
+};
 
 extern const char *const soak_end_names[SOAK_END_COUNT];
 

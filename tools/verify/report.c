@@ -68,15 +68,14 @@ static void print_rate(const struct card *card, enum mode mode, const struct fin
 
 static void print_rates(const struct card *card, const struct judgement *judgement)
 {
-	bool has_heading = false;
+	const char *heading = "\n  Instruction rate, FLOP per SM clock, and against nominal\n";
 	enum mode mode;
 
 	for_each_mode(mode) {
 		if (!card->rates[mode].is_present)
 			continue;
-		if (!has_heading)
-			print_in(BOLD, "\n  Instruction rate, FLOP per SM clock, against nominal\n");
-		has_heading = true;
+		print_in(BOLD, "%s", heading);
+		heading = "";
 		print_rate(card, mode, &judgement->modes[mode]);
 	}
 	say_conditions("Under load", &card->conditions);
@@ -134,7 +133,7 @@ static void print_soak(const struct soak *soak)
 	} ends[SOAK_END_COUNT] = {
 		[SOAK_PASSED] = { GREEN, "passed, with every output right" },
 		[SOAK_WRONG] = { RED, "stopped at a wrong result" },
-		[SOAK_SLOWDOWN] = { RED, "stopped at a hardware slowdown; check cooling and power" },
+		[SOAK_SLOWDOWN] = { RED, "stopped at a hardware slowdown: heat or power" },
 		[SOAK_CUT_SHORT] = { YELLOW, "cut short, with every output right until then" },
 	};
 

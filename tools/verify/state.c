@@ -75,7 +75,7 @@ static void keep(const char *path, const struct record *record)
 			strerror(-err));
 }
 
-/* Once a card is unlocked its capped figures are hard to get again, so none are given up lightly. */
+/* An unlocked card's capped figures are hard to get again, so they are not given up lightly. */
 static bool is_worth_more(const char *path, const struct card *card)
 {
 	char problem[TEXT_SIZE];
@@ -98,7 +98,8 @@ void state_remember(const struct record *record)
 
 	for (card = record->cards; card < record->cards + record->count; card++) {
 		path = baseline_path(card);
-		if (path && judge(card).card.verdict == VERDICT_CAPPED && !is_worth_more(path, card))
+		if (path && judge(card).card.verdict == VERDICT_CAPPED &&
+		    !is_worth_more(path, card))
 			keep(path, &(struct record){ card, 1 });
 		free(path);
 	}

@@ -16,9 +16,9 @@
 #define GAP		8
 
 static const char style[] =
-	"text { font: 13px sans-serif; fill: #1f2328 } "
-	".title { font-size: 16px; font-weight: bold } .heading { font-weight: bold } "
-	".before { fill: #afb8c1 } .after { fill: #2da44e }";
+	"text { font: 13px sans-serif; fill: #1f2328 }\n"
+	".title { font-size: 16px; font-weight: bold } .heading { font-weight: bold }\n"
+	".before { fill: #afb8c1 } .after { fill: #2da44e }\n";
 
 /* Lines go down the page, and @y is the baseline of the latest. */
 struct canvas {
@@ -82,7 +82,8 @@ static void draw_row(struct canvas *canvas, const struct row *row, double scale,
 		else if (side == BEFORE)
 			draw_text(canvas, end, "value", "%.1f before", value);
 		else
-			draw_text(canvas, end, "value", "%.1f after, %s", value, row_gain(row, text));
+			draw_text(canvas, end, "value", "%.1f after, %s", value,
+				  row_gain(row, text));
 	}
 }
 

@@ -9,6 +9,7 @@
 #include "trust.h"
 
 #define LOADER_PATH	"LD_LIBRARY_PATH"
+#define OTHERS_WRITE	0022
 
 static bool only_root_writes(const char *path, bool may_be_sticky)
 {
@@ -16,7 +17,7 @@ static bool only_root_writes(const char *path, bool may_be_sticky)
 
 	if (stat(path, &st) || st.st_uid)
 		return false;
-	return !(st.st_mode & (S_IWGRP | S_IWOTH)) || (may_be_sticky && st.st_mode & S_ISVTX);
+	return !(st.st_mode & OTHERS_WRITE) || (may_be_sticky && st.st_mode & S_ISVTX);
 }
 
 /*

@@ -1,0 +1,197 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# Before and after: what is remembered, and how it is shown.
+# shellcheck source=tests/selftests/verify/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+UNLOCK='.modes.bf16_fp32.flop_per_sm_clock = 1022.4'
+GEMM='.driver = "550.1" | .cublas = "12.4.5" | .gemm = [{mode: "bf16_fp32", size: 4096, tflops: 70,
+	spread: 0.04, conditions: {sm_clock_mhz: 1800, power_w: 300, power_limit_w: 350,
+	memory_clock_mhz: 9500, other_compute_processes: 0, throttle_reasons: []}}]'
+
+# pair EDIT [ARGUMENT...]: compare a capped record with an unlocked one that has this edit.
+pair() {
+	record "$GEMM" >before.json
+	record "$GEMM | $UNLOCK | $1" >after.json
+	expect 0 --compare before.json after.json "${@:2}"
+}
+
+unasked() {
+	on cc=7.5 1 --size 64
+	never_says "Before and after"
+	cp "$STATE/capped-$ADDRESS.json" baseline
+	on cc=7.5,capped=none 0 --size 64
+	says "Before and after: capped, then full"
+	on cc=7.5,capped=none 0 --size 64 --json
+	json '[.comparisons[0].figures[] | [.kind, .mode, .changed, (.gain | round)]] == [
+		["mma", "fp16_fp16", false, 1], ["mma", "int8", false, 1], ["mma", "fp16_fp32", true, 2],
+		["gemm", "fp16_fp16", false, 1], ["gemm", "fp16_fp32", true, 2]]'
+	cmp baseline "$STATE/capped-$ADDRESS.json"
+}
+
+latest_capped_run() {
+	on cc=7.5,clock=1500 1 --quick
+	on cc=7.5,clock=1600 1 --size 16
+	says "capped, then capped"
+	on cc=7.5,clock=1700 1 --size 16
+
+	# This one has less to say, and must not cost the owner the GEMM figures.
+	on cc=7.5,clock=1800 1 --quick
+	expect 1 --show "$STATE/capped-$ADDRESS.json" --json
+	card '.conditions.sm_clock_mhz == 1700'
+}
+
+each_card_its_own() {
+	on 'cc=7.5,name=A cc=7.5,name=B,capped=none' 1 --quick
+	on 'cc=7.5,name=A,capped=none cc=7.5,name=B,capped=none' 0 --quick --json
+	json '[.comparisons[].address] == ["0000:01:00.0"]'
+	on cc=7.5,name=C,capped=none 0 --quick --json
+	json '.comparisons == []'
+}
+
+bad_state() {
+	local baseline=$STATE/capped-$ADDRESS.json
+
+	mkdir -p "$STATE"
+	echo '{"format": 2}' | tee newer >"$baseline"
+	on cc=7.5 1 --quick
+	complains "needs a newer tcunlock-verify"
+	cmp newer "$baseline"
+
+	echo '{' >"$baseline"
+	on cc=7.5 1 --quick
+	complains "damaged record"
+	expect 1 --show "$baseline"
+
+	XDG_STATE_HOME=$PWD/newer on cc=7.5,capped=none 0 --quick
+	complains "cannot remember this run"
+}
+
+state_at_home() {
+	mkdir home
+	XDG_STATE_HOME=relative HOME=$PWD/home on cc=7.5 1 --quick
+	[ -s home/.local/state/tcunlock/last.json ]
+	[ ! -e relative ]
+}
+
+named_before() {
+	on cc=7.5,clock=1500 1 --quick --save before.json
+	on cc=7.5,clock=1700 1 --quick
+	on cc=7.5,capped=none,clock=1700 0 --quick --compare before.json
+	says "The clock differs: 1500 MHz before, 1700 MHz after."
+}
+
+# gain TFLOPS CHANGED: against 70, with a spread of 4%.
+gain() {
+	pair ".gemm[0].tflops = $1" --json
+	json ".comparisons[0].figures[-1].changed == $2"
+	pair ".gemm[0].tflops = $1"
+	grep -A 1 'BF16/FP32 4096  before .*#' out >row
+	if $2; then
+		grep -q '[0-9]x$' row
+	else
+		grep -q 'no change$' row
+	fi
+}
+
+# flagged EDIT NAME TEXT
+flagged() {
+	pair "$1" --json
+	json "[.comparisons[0].differences[].name] == [\"$2\"]"
+	pair "$1"
+	says "$3"
+}
+
+nothing_to_flag() {
+	pair '.gemm[0] |= (.tflops = 135 | .conditions.sm_clock_mhz = 1785)'
+	never_says differs
+	never_says "did not"
+	says 1.93x
+}
+
+lags() {
+	pair '.gemm[0] |= (.tflops = 68 | .conditions.power_w = 346)'
+	says "The instruction rate doubled and these did not"
+	says "after  1800 MHz, 346 W, limit 350 W, not throttled"
+	never_says "throttled by"
+	pair '.gemm[0].conditions.throttle_reasons = ["power-cap"]'
+	says "after  1800 MHz, 300 W, limit 350 W, throttled by power-cap"
+	pair 'del(.gemm[0].conditions)'
+	says "after  none recorded"
+}
+
+other_cards() {
+	pair '.address = "05:00.0"'
+	says "capped, then full"
+	record '.name = "Another"' >before.json
+	expect 2 --compare before.json after.json
+	complains "before.json has none of these cards"
+
+	# Which of two twins has moved is anybody's guess.
+	record '., .address = "02:00.0"' >before.json
+	expect 2 --compare before.json after.json
+}
+
+picture() {
+	pair '.gemm[0].tflops = 140 | .driver = "<&>"' --svg picture.svg
+	xmllint --noout picture.svg
+	grep -q '140.0 after, 2.00x' picture.svg
+	grep -q 'The driver differs' picture.svg
+	[ "$(grep -oP '<rect class.* width="\K\d+' picture.svg | xargs)" = '440 440 220 440 220 440' ]
+
+	expect 1 --show before.json --svg picture.svg
+	[ "$(grep -c '<rect class' picture.svg)" = 3 ]
+	expect 2 --show before.json --svg ./before.json
+	complains "would overwrite a record"
+}
+
+# on_terminal VARIABLE=VALUE...
+on_terminal() {
+	env TERM=xterm FAKE_CARDS=cc=7.5,capped=none "$@" \
+		script -qec "$(printf %q "$VERIFY") --root root --size 16" /dev/null >out
+}
+
+terminal() {
+	on_terminal LC_ALL=C.UTF-8
+	says $'\e[32mfull'
+	says $'\xe2\x96\x88'
+	says "$ADDRESS: FP16/FP32 GEMM of size 16"
+	on_terminal NO_COLOR=1
+	! grep -q $'\e\[[0-9]*m' out || fail "there is colour"
+	says '####'
+	on_terminal TERM=dumb
+	never_says $'\e'
+
+	on cc=7.5 1 --quick
+	never_says $'\e'
+	[ ! -s err ]
+}
+
+add "run, unlock, run again: the comparison comes unasked" unasked
+add "the last capped run counts, unless it has fewer figures" latest_capped_run
+add "each card is compared with itself only" each_card_its_own
+add "bad state is worth a warning, and a newer format is left alone" bad_state
+add "the state folder's default" state_at_home
+add "--compare with this run" named_before
+add "a gain within the spread is no change" gain 72.5 false
+add "so is such a loss" gain 67.5 false
+add "a gain beyond the spread" gain 73.5 true
+add "a loss beyond the spread" gain 66 true
+add "another power limit" flagged '.gemm[0].conditions.power_limit_w = 250' power-limit \
+	"350 W before, 250 W after"
+add "another clock" flagged '.gemm[0].conditions.sm_clock_mhz = 1521' clock \
+	"1800 MHz before, 1521 MHz after, in GEMM BF16/FP32 4096"
+add "another memory clock" flagged '.gemm[0].conditions.memory_clock_mhz = 5000' memory-clock \
+	"9500 MHz before, 5000 MHz after"
+add "other programs" flagged '.gemm[0].conditions.other_compute_processes = 1' other-processes \
+	"0 before, 1 after"
+add "another driver" flagged '.driver = "580.2"' driver "550.1 before, 580.2 after"
+add "another cuBLAS" flagged '.cublas = "13.1.0"' cublas "12.4.5 before, 13.1.0 after"
+add "TF32 turned off" flagged '.tf32_override = "0"' tf32-override "unset before, 0 after"
+add "nothing to flag" nothing_to_flag
+add "a GEMM that lags gets its telemetry" lags
+add "a card that has moved, and one that is another" other_cards
+add "--svg" picture
+add "colour, bars and progress on a terminal only" terminal
+run_cases

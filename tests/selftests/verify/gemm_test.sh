@@ -1,0 +1,130 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# GEMM figures, their conditions, and the soak.
+# shellcheck disable=SC2016 # jq's variables
+# shellcheck source=tests/selftests/verify/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# Without the sanitizers, which take long over matrices of this size.
+default_run() {
+	VERIFY=$TCU_BUILD/tcunlock-verify on sms=4,clock=2000,gemm=90 1 --json
+	card '[.gemm[] | "\(.mode) \(.size)"] == ["fp16_fp16 4096", "fp16_fp16 8192",
+		"fp16_fp32 4096", "fp16_fp32 8192", "bf16_fp32 4096", "bf16_fp32 8192",
+		"tf32_fp32 4096", "tf32_fp32 8192"]'
+	card '{fp16_fp16: 1024, fp16_fp32: 512, bf16_fp32: 512, tf32_fp32: 256} as $rates |
+		all(.gemm[]; .tflops / ($rates[.mode] * 4 * 2000e6 * 0.9 / 1e12) - 1 | fabs < 0.01)'
+	card 'all(.gemm[]; .checked_outputs >= 64 and .worst_error > 0 and .worst_error < 0.5 and
+		.spread > 0 and .spread < 0.01)'
+}
+
+turing() {
+	on cc=7.5 1 --size 33 --json
+	card '[.gemm[] | [.mode, .size]] == [["fp16_fp16", 33], ["fp16_fp32", 33]]'
+}
+
+short_of_memory() {
+	VERIFY=$TCU_BUILD/tcunlock-verify on memory=100 1 --json
+	card '[.gemm[].size] == [2048, 2048, 2048, 1024] and (.notes[0] | contains("Memory is short"))'
+	on cc=7.5,memory=30 1 --json
+	card '.gemm == [] and (.notes[0] | contains("Memory is short"))'
+}
+
+# The first seven allocations are those of the rates.
+allocation_fails() {
+	on cc=7.5,fail=cuMemAlloc_v2:2:9 1 --size 64 --json
+	card '.gemm == [] and .error == null and (.notes[0] | contains("Memory is short"))'
+}
+
+wrong() {
+	on "cc=7.5,capped=none,wrong=$1" 4 --size 64 --json
+	card '.verdict == "failed" and [.gemm[] | [.wrong, .tflops]] == [[true, null]] and
+		all(.modes[]; .flop_per_sm_clock == null)'
+}
+
+conditions() {
+	local card=cc=7.5,clock=1234,power=199,limit=200,temperature=83,reasons=24,compute=2,graphics=3
+
+	on $card 1 --size 64 --json
+	card '[., .gemm[] | .conditions] | length == 3 and unique == [{sm_clock_mhz: 1234,
+		memory_clock_mhz: 9500, power_w: 199, power_limit_w: 200, default_power_limit_w: 350,
+		temperature_c: 83, other_compute_processes: 2, other_graphics_processes: 3,
+		throttle_reasons: ["power-cap", "software-thermal"]}]'
+	expect 1 --show "$STATE/last.json"
+	says "1234 MHz, 199 W, limit 200 W, 83 C, throttled by power-cap, software-thermal"
+	says "The power limit is lowered to 200 W from 350 W"
+	says "Other programs computing on this card: 2"
+
+	on cc=7.5 1 --quick
+	never_says lowered
+	never_says "Other programs"
+}
+
+no_telemetry() {
+	on cc=7.5,nvml=unsupported 1 --size 64 --json
+	card 'all(., .gemm[] | .conditions[]; . == null)'
+	FAKE_NVML_ERROR=18 on cc=7.5 1 --quick
+	says "NVML does not answer"
+	never_says "not throttled"
+}
+
+tf32_override() {
+	NVIDIA_TF32_OVERRIDE=0 on cc=7.5 1 --size 64
+	says "NVIDIA_TF32_OVERRIDE is 0"
+}
+
+soak_passes() {
+	on capped=none 0 --soak 2 --size 33 --json
+	card '.gemm == [] and (.soak | .end == "passed" and .seconds >= 2 and .gemms > 0 and
+		.conditions.sm_clock_mhz == 1700)'
+}
+
+# soak_stops SETTING STATUS END: long before its time is up.
+soak_stops() {
+	on "cc=7.5,capped=none,$1" "$2" --soak 100000 --size 33 --json
+	card ".soak.end == \"$3\""
+	expect "$2" --show "$STATE/last.json"
+	says "stopped at a ${3/-/ }"
+}
+
+soak_through_ordinary_limits() {
+	on cc=7.5,capped=none,reasons=24 0 --soak 1 --size 16
+	says "passed, with every output right"
+	on cc=7.5,capped=none,nvml=unsupported 0 --soak 1 --size 16
+	says "could not watch for a hardware slowdown"
+}
+
+interrupted_soak() {
+	FAKE_CARDS=cc=7.5,capped=none interrupt "$1" 2 --soak 100000 --size 16 --save saved.json
+	says "cut short"
+	expect 2 --show saved.json --json
+	card '.verdict == "full" and .soak.end == "cut-short"'
+}
+
+# Many cards, so that the run is sure to outlast the signal.
+interrupted_run() {
+	echo old >saved.json
+	FAKE_CARDS=$(printf 'cc=8.6 %.0s' {1..8}) interrupt INT 2 --save saved.json
+	complains "interrupted; nothing is saved"
+	[ "$(cat saved.json)" = old ]
+	[ ! -e state ]
+}
+
+add "the default run" default_run
+add "Turing gets FP16 only, here at an odd size" turing
+add "smaller when memory is short" short_of_memory
+add "memory that goes at the last moment" allocation_fails
+add "wrong outputs" wrong gemm
+add "outputs that were never written" wrong gemm-unwritten
+add "conditions are sampled under load, for every figure" conditions
+add "without telemetry" no_telemetry
+add "NVIDIA_TF32_OVERRIDE is reported" tf32_override
+add "a soak passes" soak_passes
+add "a soak stops at one flipped bit" soak_stops flip_after=700 4 wrong-result
+add "a soak stops at outputs that are always wrong" soak_stops wrong=gemm 4 wrong-result
+add "a soak stops at a hardware slowdown" soak_stops slowdown_after=700 3 hardware-slowdown
+add "a soak goes on at the power cap, and without telemetry" soak_through_ordinary_limits
+add "Ctrl-C ends a soak, and keeps its record" interrupted_soak INT
+add "so does SIGTERM" interrupted_soak TERM
+add "Ctrl-C ends a run, and saves nothing" interrupted_run
+run_cases
