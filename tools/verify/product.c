@@ -177,12 +177,17 @@ static double reference_at(const struct product *product, size_t index)
 static double allowed_error(const struct product *product, double reference)
 {
 	const struct number_format *accumulator = modes[product->kind->mode].accumulator;
-	double typical = sqrt(product->size), roundings, in_sums, in_output;
+	double typical = sqrt(product->size), roundings, in_sums, in_output, in_inputs = 0;
+	double two_steps = ldexp(2, -(int)format_of(product)->mantissa_bits);
 
 	roundings = accumulator == &fp16_format ? typical : 4.0 * product->size;
 	in_sums = ldexp(roundings, -(int)accumulator->mantissa_bits) * (typical + fabs(reference));
-	in_output = ldexp(fabs(reference), 1 - (int)format_of(product)->mantissa_bits);
-	return in_sums + in_output;
+	in_output = two_steps * fabs(reference);
+
+	/* cuBLAS is free to keep the bits that TF32 drops, and does on ordinary cores. */
+	if (number_unused_bits(format_of(product)))
+		in_inputs = two_steps * typical;
+	return in_inputs + in_sums + in_output;
 }
 
 int product_check(struct product *product, struct gemm *gemm)
