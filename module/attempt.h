@@ -22,6 +22,7 @@ struct tcu_attempt {
 	bool dry_run;
 	struct tcu_report *report;
 	struct tcu_kit *kit;	/* optional, and the attempt's to dispose of */
+	void (*announce)(const char *address, enum tcu_step step);	/* optional */
 
 	const struct tcu_profile *profile;
 	struct tcu_pci pci;

@@ -6,6 +6,7 @@
 
 #include "card.h"
 #include "compat.h"
+#include "guard.h"
 
 /* Cards run one at a time, which also bounds the memory that they take. */
 static DEFINE_MUTEX(attempt_lock);
@@ -64,6 +65,8 @@ struct tcu_card *tcu_card_find_or_add(struct pci_dev *pdev, const struct tcu_mod
 	card->targeted = is_targeted(pdev);
 	if (!card->targeted)
 		tcu_conclude(&card->report, TCU_REASON_NOT_TARGETED, "targets= leaves it out");
+	else if (tcu_guard_forbids(&card->report))
+		card->targeted = false;
 	mutex_init(&card->lock);
 
 	device_initialize(&card->dev);
@@ -118,10 +121,26 @@ void tcu_card_publish(struct tcu_card *card, const struct tcu_report *report)
 	mutex_unlock(&card->lock);
 }
 
+/*
+ * Each guarded attempt costs two writes to the machine's flash, so a bind that
+ * will only find the unlock again is spared them. While the machine is waking,
+ * its firmware is not called at all.
+ */
+static bool needs_guard(struct tcu_card *card, enum tcu_occasion occasion)
+{
+	enum tcu_reason last = card->report.reason;
+
+	if (occasion == TCU_AT_RESUME || !tcu_guard_is_active())
+		return false;
+	return (last != TCU_REASON_CONFIRMED && last != TCU_REASON_FOUND_FULL) ||
+	       tcu_card_read_rate(card) != TCU_RATE_FULL;
+}
+
 /* @kit may be NULL. @report is fresh, or the one that @kit was created with. */
 void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion, struct tcu_kit *kit,
 		  struct tcu_report *report)
 {
+	bool guarded = needs_guard(card, occasion);
 	struct tcu_attempt attempt = {
 		.pdev = card->pdev,
 		.model = card->model,
@@ -130,6 +149,7 @@ void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion, struct tcu_
 		.dry_run = tcu_settings.dry_run,
 		.report = report,
 		.kit = kit,
+		.announce = guarded ? tcu_guard_step : NULL,
 	};
 
 	/* Taken beforehand, since a module on its way out can no longer be pinned. */
@@ -140,6 +160,8 @@ void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion, struct tcu_
 
 	mutex_lock(&attempt_lock);
 	tcu_unlock(&attempt);
+	if (guarded)
+		tcu_guard_leave(pci_name(card->pdev), report);
 	mutex_unlock(&attempt_lock);
 
 	tcu_card_publish(card, report);

@@ -29,7 +29,7 @@ struct tcu_card {
 	struct device dev;
 	struct pci_dev *pdev;
 	const struct tcu_model *model;
-	bool targeted;
+	bool targeted;		/* by targets=, and allowed by the boot guard */
 
 	struct mutex lock;	/* guards the three below */
 	struct tcu_report report;

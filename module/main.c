@@ -12,6 +12,7 @@
 #include <linux/suspend.h>
 
 #include "card.h"
+#include "guard.h"
 #include "logic/version.h"
 
 struct tcu_settings tcu_settings = { .resume = true };
@@ -28,6 +29,10 @@ MODULE_PARM_DESC(resume, "Unlock again after suspend (default: yes)");
 
 module_param_named(hibernate, tcu_settings.hibernate, bool, 0444);
 MODULE_PARM_DESC(hibernate, "Unlock again after hibernation (default: no)");
+
+static char *guard = "off";
+module_param(guard, charp, 0444);
+MODULE_PARM_DESC(guard, "Boot guard: off (default), on, or once for a single trial boot");
 
 static const struct tcu_model *model_of(struct pci_dev *pdev)
 {
@@ -96,7 +101,7 @@ static void __init sweep_card(struct tcu_card *card)
 	const struct device_driver *driver = card->pdev->dev.driver;
 	struct tcu_report report = { };
 
-	/* Not targeted, or a driver set the notifier off while we were busy with another. */
+	/* Left out, or a driver set the notifier off while we were busy with another. */
 	if (card->report.reason != TCU_REASON_NOT_TRIED)
 		return;
 
@@ -149,7 +154,7 @@ static int __init tcu_init(void)
 {
 	int err;
 
-	err = parse_targets();
+	err = parse_targets() ?: tcu_guard_init(guard);
 	if (err)
 		return err;
 

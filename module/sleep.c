@@ -8,6 +8,7 @@
 #include <linux/suspend.h>
 
 #include "card.h"
+#include "guard.h"
 
 /* Only NVIDIA's driver is known to cope with a reset behind its back. */
 static bool may_restore(struct tcu_card *card)
@@ -43,6 +44,10 @@ static int finish_card(struct device *dev, void *unused)
 	if (card->restore_after_sleep && !card->sleep_kit &&
 	    tcu_card_read_rate(card) == TCU_RATE_CAPPED)
 		tcu_card_publish(card, &card->sleep_report);
+
+	/* The boot guard could not be told while the machine was waking. */
+	if (card->report.needs_power_off)
+		tcu_guard_leave(pci_name(card->pdev), &card->report);
 
 	tcu_card_cancel_restore(card);
 	tcu_card_forget_rate(card);

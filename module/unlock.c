@@ -294,6 +294,8 @@ static int run_steps(struct tcu_attempt *attempt)
 			return succeed(attempt, TCU_REASON_DRY_RUN_OK, "passed every check");
 
 		attempt->report->step = step;
+		if (attempt->announce)
+			attempt->announce(pci_name(attempt->pdev), step);
 		err = run_timed(attempt, step, steps[step].run);
 		if (err)
 			return err;

@@ -26,6 +26,8 @@ const struct tcu_reason_info tcu_reasons[TCU_REASON_COUNT] = {
 	[TCU_REASON_FOUND_FULL]		= { "found-full", TCU_OUTCOME_ALREADY_FULL },
 
 	[TCU_REASON_NOT_TARGETED]	= { "not-targeted", TCU_OUTCOME_SKIPPED },
+	[TCU_REASON_GUARD_TRIPPED]	= { "guard-tripped", TCU_OUTCOME_SKIPPED },
+	[TCU_REASON_TRIAL_OVER]		= { "trial-over", TCU_OUTCOME_SKIPPED },
 	[TCU_REASON_DRY_RUN_OK]		= { "dry-run-ok", TCU_OUTCOME_SKIPPED },
 	[TCU_REASON_DRIVER_BOUND]	= { "driver-bound", TCU_OUTCOME_SKIPPED },
 	[TCU_REASON_VFIO_RESETS_CARD]	= { "vfio-resets-card", TCU_OUTCOME_SKIPPED },

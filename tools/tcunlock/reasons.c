@@ -7,7 +7,7 @@
 #define DO_IMPORT \
 	"Run 'tcunlock firmware import' as root, which says where to get what it lacks; reboot."
 #define DO_REPLACE \
-	"Replace it with 'tcunlock firmware import' as root, in any initramfs too, and reboot."
+	"Replace it with 'tcunlock firmware import' as root, and reboot."
 
 /* The status test fails for a reason that has no row. */
 const struct reason_text reason_texts[TCU_REASON_COUNT] = {
@@ -29,11 +29,19 @@ const struct reason_text reason_texts[TCU_REASON_COUNT] = {
 	},
 	[TCU_REASON_NOT_TARGETED] = {
 		"The module's targets parameter leaves this card out.",
-		"To unlock it, add its address to targets= and reboot.",
+		"Run 'tcunlock enable all' as root, which sets targets=, and reboot.",
+	},
+	[TCU_REASON_GUARD_TRIPPED] = {
+		"An earlier attempt hung or needed a power-off, so this boot made none.",
+		"'tcunlock doctor' says more. To try again, run 'tcunlock enable' as root; reboot.",
+	},
+	[TCU_REASON_TRIAL_OVER] = {
+		"The unlock was enabled for a single boot, which has passed.",
+		"Run 'tcunlock enable' as root, with --once for one more trial, and reboot.",
 	},
 	[TCU_REASON_DRY_RUN_OK] = {
 		"This was a dry run: every check passed, and the card was left as it was.",
-		"To unlock it, remove dry_run=1 from the module's options and reboot.",
+		"To unlock it, run 'tcunlock enable' as root, which removes dry_run=1, and reboot.",
 	},
 	[TCU_REASON_DRIVER_BOUND] = {
 		"A driver had the card before tcunlock was loaded.",

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only
-# targets=, dry_run= and the cost of reading sysfs.
+# targets=, dry_run=, guard= and the cost of reading sysfs.
 # shellcheck shell=dash source=tests/selftests/guest/lib.sh
 . "$(dirname "$0")/lib.sh"
 boot --card 1e04 --card 2204 --card 2684
@@ -22,6 +22,20 @@ bad_targets() {
 	! load "targets=$card1,$1" || fail "the module loaded"
 	dmesg | grep -q "targets: \"$1\" is not a PCI address"
 	expect_counter "$card1" reads 0
+}
+
+# This guest has no EFI variables. The system suite has the guard at work.
+guard_without_efi() {
+	start_over
+	! load guard=yes || fail "the module loaded"
+	load guard=once
+	load_driver
+	expect_attribute "$card1" reason trial-over
+	expect_counter "$card1" writes 0
+
+	start_over
+	load guard=on "targets=$card1"
+	expect_attribute "$card1" outcome unlocked
 }
 
 untargeted_at_bind() {
@@ -89,6 +103,7 @@ add_case "addresses with and without a domain" targets 01:00.0,0000:03:00.0 $yes
 add_case "addresses of other things" targets 0001:01:00.0,0A:1F.7,02:00.1 $no $no $no
 add_case "a bad address fails the load before any card is read" bad_targets 01:00
 add_case "an untargeted card is left alone at a bind too" untargeted_at_bind
+add_case "without EFI, guard=on unlocks and guard=once does not" guard_without_efi
 add_case "the other parameters' defaults" defaults
 add_case "dry_run=1 checks everything and writes nothing" dry_run
 add_case "the rate is read at most once a second" rate_is_cached

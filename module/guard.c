@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The boot guard: an attempt that never ended, or that cost a card, is not
+ * repeated at the next boot. Its marker is an EFI variable, since no disk is
+ * writable this early.
+ *
+ * A loader could not keep it. The card that shows the console is unlocked when
+ * its driver binds, which may be minutes after the load, or never; a marker
+ * held that long would blame us for a broken driver, or for a power cut at the
+ * passphrase prompt.
+ */
+#include <linux/efi.h>
+#include <linux/module.h>
+#include <linux/mutex.h>
+
+#include "guard.h"
+#include "logic/marker.h"
+#include "logic/version.h"
+
+#define MARKER		L"" TCU_EFI_MARKER
+#define TICKET		L"" TCU_EFI_TICKET
+#define ATTRIBUTES	(EFI_VARIABLE_NON_VOLATILE | EFI_VARIABLE_BOOTSERVICE_ACCESS | \
+			 EFI_VARIABLE_RUNTIME_ACCESS)
+
+enum guard_mode { GUARD_OFF, GUARD_ON, GUARD_ONCE };
+
+static const char * const mode_names[] = {
+	[GUARD_OFF]	= "off",
+	[GUARD_ON]	= "on",
+	[GUARD_ONCE]	= "once",
+};
+
+/* These never change after the load. */
+static efi_guid_t vendor;
+static bool active, tripped, is_trial, trial_over;
+
+static DEFINE_MUTEX(marker_lock);
+static bool marker_is_final;	/* a card needs a power-off, whatever the others do */
+
+static bool variable_exists(efi_char16_t *name)
+{
+	unsigned long size = 0;
+	efi_status_t status;
+
+	if (!IS_ENABLED(CONFIG_EFI) || efivar_lock())
+		return false;
+	status = efivar_get_variable(name, &vendor, NULL, &size, NULL);
+	efivar_unlock();
+	return status == EFI_BUFFER_TOO_SMALL;
+}
+
+/* An empty @text deletes it. The core refuses a write that would fill the store. */
+static bool set_variable(efi_char16_t *name, char *text)
+{
+	efi_status_t status;
+
+	if (!IS_ENABLED(CONFIG_EFI))
+		return false;
+	status = efivar_set_variable(name, &vendor, ATTRIBUTES, strlen(text), text);
+	if (status == EFI_SUCCESS || (status == EFI_NOT_FOUND && !*text))
+		return true;
+
+	pr_warn_once("the boot guard cannot be relied on: writing an EFI variable gave %#lx\n",
+		     status);
+	return false;
+}
+
+int __init tcu_guard_init(const char *mode_name)
+{
+	int mode = match_string(mode_names, ARRAY_SIZE(mode_names), mode_name);
+
+	if (mode < 0) {
+		pr_err("guard: \"%s\" is not off, on or once\n", mode_name);
+		return mode;
+	}
+	if (mode == GUARD_OFF)
+		return 0;
+
+	guid_parse(TCU_EFI_VENDOR, &vendor);
+	active = IS_ENABLED(CONFIG_EFI) && efivar_supports_writes();
+	if (!active)
+		pr_info("no boot guard, since this machine has no writable EFI variables\n");
+
+	/* The ticket goes first, so that no way of ending this boot can keep it. */
+	is_trial = mode == GUARD_ONCE;
+	if (is_trial)
+		trial_over = !active || !variable_exists(TICKET) || !set_variable(TICKET, "");
+
+	tripped = active && variable_exists(MARKER);
+	if (tripped)
+		pr_err("no card is unlocked: an earlier attempt hung or needed a power-off; see \"tcunlock doctor\"\n");
+	return 0;
+}
+
+bool tcu_guard_is_active(void)
+{
+	return active;
+}
+
+bool tcu_guard_forbids(struct tcu_report *report)
+{
+	if (tripped)
+		tcu_conclude(report, TCU_REASON_GUARD_TRIPPED,
+			     "the boot guard has tripped; \"tcunlock enable\" arms it again");
+	else if (trial_over)
+		tcu_conclude(report, TCU_REASON_TRIAL_OVER, "guard=once has had its one boot");
+	return tripped || trial_over;
+}
+
+static void set_marker(char *text, bool final)
+{
+	mutex_lock(&marker_lock);
+	if (active && !marker_is_final) {
+		set_variable(MARKER, text);
+		marker_is_final = final;
+	}
+	mutex_unlock(&marker_lock);
+}
+
+/* Only a trial is worth a write to flash at every step, to learn where it hung. */
+void tcu_guard_step(const char *address, enum tcu_step step)
+{
+	char text[128];
+
+	if (!is_trial && step != TCU_STEP_INSPECT)
+		return;
+	snprintf(text, sizeof(text), "state=%s card=%s version=%s%s%s\n", TCU_MARKER_RUNNING,
+		 address, TCU_VERSION, is_trial ? " step=" : "",
+		 is_trial ? tcu_step_names[step] : "");
+	set_marker(text, false);
+}
+
+/* The power-off takes the report with it, so the marker keeps the gist. */
+void tcu_guard_leave(const char *address, const struct tcu_report *report)
+{
+	char text[160] = "";
+
+	if (report->needs_power_off)
+		snprintf(text, sizeof(text), "state=%s card=%s version=%s step=%s reason=%s\n",
+			 TCU_MARKER_POWER_OFF, address, TCU_VERSION, tcu_step_names[report->step],
+			 tcu_reasons[report->reason].keyword);
+	set_marker(text, report->needs_power_off);
+}
+
+/* MODULE_IMPORT_NS() takes a bare word before 6.13, and a string since. */
+MODULE_INFO(import_ns, "EFIVAR");

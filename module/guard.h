@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef TCU_GUARD_H
+#define TCU_GUARD_H
+
+#include "report.h"
+
+/* Parse the guard parameter, and decide whether this boot may touch a card. */
+int tcu_guard_init(const char *mode_name);
+bool tcu_guard_is_active(void);
+
+/* If it may not, say why in @report and return true. */
+bool tcu_guard_forbids(struct tcu_report *report);
+
+/* Before each step of an attempt, and after it. Both call the machine's firmware, and may sleep. */
+void tcu_guard_step(const char *address, enum tcu_step step);
+void tcu_guard_leave(const char *address, const struct tcu_report *report);
+
+#endif
