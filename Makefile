@@ -1,9 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-#   make tools    build/tcunlock
+#   make tools    build/tcunlock and build/tcunlock-verify
+#   make install  the tools, the module through DKMS, and loading at boot; FIRMWARE=DIR
+#   make uninstall
+#   make deb      Debian packages, in build/deb
 #   make module   tcunlock.ko, for the running kernel or KDIR=
 #   make demo     the unlock on simulated cards, in a virtual machine
 #   make test     every test; SUITES="logic tool" picks some
+#   make test-all the same, with every installation and package
+#   make toolkit  fetch the CUDA parts that the toolkit suite needs
 #   make lint     checkpatch, sparse, clang-tidy and shellcheck
 
 BUILD := build
@@ -13,7 +18,7 @@ CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra
 override CPPFLAGS += -D_GNU_SOURCE
 
-TOOL_PACKAGES := libpci libcrypto jansson liblzma libzstd
+TOOL_PACKAGES := libpci libcrypto jansson liblzma libzstd libarchive
 TOOL_CPPFLAGS = -Imodule -Itools $(shell pkg-config --cflags $(TOOL_PACKAGES))
 TOOL_LIBS = $(shell pkg-config --libs $(TOOL_PACKAGES))
 
@@ -22,7 +27,7 @@ LIB_SOURCES := $(wildcard tools/lib/*.c)
 TOOL_SOURCES := $(wildcard tools/tcunlock/*.c) $(LIB_SOURCES)
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(TOOL_SOURCES) $(LOGIC_SOURCES))
 
-.PHONY: tools module clean
+.PHONY: tools module install uninstall deb dist clean
 .DELETE_ON_ERROR:
 
 tools: $(BUILD)/tcunlock
@@ -36,6 +41,16 @@ $(TOOL_OBJECTS): $(BUILD)/obj/%.o: %.c
 
 module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
+# The installer reads PREFIX, DESTDIR and FIRMWARE, and takes the programs from build/ alone.
+install: build/tcunlock build/tcunlock-verify
+	@packaging/installer install
+
+uninstall:
+	@packaging/installer uninstall
+
+deb dist:
+	@packaging/make-$@
 
 clean:
 	rm -rf $(BUILD) tcunlock.ko tcunlock.mod* tcunlock.o .*.cmd .*.o Module.symvers modules.order

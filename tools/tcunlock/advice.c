@@ -4,7 +4,7 @@
 #include "reasons.h"
 
 #define DO_POWER_OFF	"Shut the machine down and switch its power off; a reboot is not enough."
-#define DO_SPARE_CARD	"To keep the module off this card, leave it out of targets=."
+#define DO_SPARE_CARD	"To keep the module off it, use 'tcunlock disable', or targets=."
 #define OR_BEFORE_VFIO	"Ampere and Ada can also be unlocked here, before vfio-pci binds."
 #define HOW_IT_IS_LOST	"A reset undoes the unlock, as do hibernation and laptop power saving."
 #define HOW_TO_KEEP_IT \
@@ -128,7 +128,7 @@ static const char *next_step(const struct facts *facts, enum tcu_reason reason)
 	if (reason == TCU_REASON_DRIVER_BOUND && is_passed_through(facts))
 		return DO_IN_GUEST " " OR_BEFORE_VFIO;
 	if (lacked_file && facts->files_installed)
-		return "The files are installed now. Reboot; an initramfs needs them too.";
+		return "The files are installed now. Run 'tcunlock doctor', and reboot.";
 	return reason_texts[reason].next_step;
 }
 

@@ -4,11 +4,19 @@
 
 #include <stdbool.h>
 
+#include "lib/compiler.h"
+
 /* Beside EXIT_SUCCESS, and EXIT_FAILURE for a fault in the system or in a file. */
 #define EXIT_USAGE	2
 
 struct options {
+	unsigned int given;		/* main.c's own: which options were */
 	bool json;
+	bool once;
+	bool dry_run;
+	bool keep_awake;
+	bool force;
+	bool forget;
 	const char *root;
 	const char *pci_dump;
 	unsigned int profiles;		/* a bit for each enum tcu_family */
@@ -16,10 +24,19 @@ struct options {
 	int operand_count;
 };
 
+/* Complains, and returns EXIT_USAGE. */
+__printf(1, 2) int usage_error(const char *format, ...);
+
 /* Each returns the exit status. */
 int status_command(const struct options *options);
 int import_command(const struct options *options);
 int list_command(const struct options *options);
 int rom_command(const struct options *options);
+int doctor_command(const struct options *options);
+int enable_command(const struct options *options);
+int disable_command(const struct options *options);
+int setup_command(const struct options *options);
+int report_command(const struct options *options);
+int image_files_command(const struct options *options);
 
 #endif

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* tcunlock firmware import */
+#include "import.h"
+#include "rebuild.h"
 #include "search.h"
+#include "switch.h"
 
 static void report_installed(json_t *installed, const struct tcu_pin *pin, const struct find *find,
 			     bool replaced)
@@ -23,7 +26,7 @@ static void report_installed(json_t *installed, const struct tcu_pin *pin, const
 }
 
 /* Install the best file found for @role, unless one as good is there already. */
-static void fill_role(struct store *store, enum tcu_role role, const struct search *search,
+static bool fill_role(struct store *store, enum tcu_role role, const struct search *search,
 		      json_t *installed)
 {
 	const struct tcu_pin *pin = NULL;
@@ -33,27 +36,26 @@ static void fill_role(struct store *store, enum tcu_role role, const struct sear
 		enum file_state before = store_file(store, pin)->state;
 
 		if (before == FILE_OK)
-			return;
+			break;
 		if (!find)
 			continue;
-		if (store_install(store, pin, &find->blob))
-			report_installed(installed, pin, find, before != FILE_MISSING);
-		return;
+		if (!store_install(store, pin, &find->blob))
+			break;
+		report_installed(installed, pin, find, before != FILE_MISSING);
+		return true;
 	}
+	return false;
 }
 
-int import_command(const struct options *options)
+bool import_files(struct profiles *profiles, char * const *paths, int count, json_t *report)
 {
-	json_t *report = NULL, *installed = NULL;
-	struct profiles profiles;
-	struct search search = { .profiles = &profiles };
+	struct search search = { .profiles = profiles };
+	json_t *installed = NULL;
 	enum tcu_family family;
+	bool changed = false;
 	enum tcu_role role;
-	int status;
 
-	profiles_read(&profiles, options);
-	if (options->json) {
-		report = json_object();
+	if (report) {
 		search.searched = json_array();
 		search.notes = json_array();
 		installed = json_array();
@@ -62,11 +64,40 @@ int import_command(const struct options *options)
 		json_put(report, "installed", installed);
 	}
 
-	search_run(&search, options->operands, options->operand_count);
+	search_run(&search, paths, count);
 	for (family = 0; family < TCU_FAMILY_COUNT; family++)
-		for (role = 0; is_wanted(&profiles, family) && role < TCU_ROLE_COUNT; role++)
-			fill_role(&profiles.store[family], role, &search, installed);
+		for (role = 0; is_wanted(profiles, family) && role < TCU_ROLE_COUNT; role++)
+			changed |= fill_role(&profiles->store[family], role, &search, installed);
 	search_free(&search);
+	return changed;
+}
+
+static void rebuild_if_enabled(struct words *rebuilt)
+{
+	struct system system __free(system) = {};
+	struct settings settings;
+
+	settings_read(&settings);
+	if (settings_enabled(&settings)) {
+		switch_begin(&system);
+		rebuild_images(&system, rebuilt);
+	}
+	settings_free(&settings);
+}
+
+int import_command(const struct options *options)
+{
+	json_t *report = NULL;
+	struct words rebuilt __free(words) = {};
+	struct profiles profiles;
+	int status;
+
+	profiles_read(&profiles, options);
+	if (options->json)
+		report = json_object();
+	if (import_files(&profiles, options->operands, options->operand_count, report))
+		rebuild_if_enabled(&rebuilt);
+	rebuild_report(&rebuilt, report);
 
 	status = profiles_report(&profiles, report);
 	profiles_free(&profiles);

@@ -18,7 +18,30 @@ const int program_failure = EXIT_FAILURE;
 /* What getopt_long() returns for a word that is no option, given a leading '-'. */
 #define OPT_WORD	1
 
-enum { OPT_JSON = UCHAR_MAX + 1, OPT_ROOT, OPT_PCI_DUMP, OPT_PROFILE, OPT_VERSION };
+#define SYNOPSIS_WIDTH	26
+
+enum {
+	OPT_JSON = UCHAR_MAX + 1, OPT_PCI_DUMP, OPT_PROFILE, OPT_ONCE, OPT_DRY_RUN, OPT_KEEP_AWAKE,
+	OPT_FORCE, OPT_FORGET, OPT_ROOT, OPT_VERSION
+};
+
+/* The options before OPT_ROOT mean something to some commands only. */
+#define TAKES(option)	BIT((option) - OPT_JSON)
+
+static const struct option known[] = {
+	{ "json", no_argument, NULL, OPT_JSON },
+	{ "root", required_argument, NULL, OPT_ROOT },
+	{ "pci-dump", required_argument, NULL, OPT_PCI_DUMP },
+	{ "profile", required_argument, NULL, OPT_PROFILE },
+	{ "once", no_argument, NULL, OPT_ONCE },
+	{ "dry-run", no_argument, NULL, OPT_DRY_RUN },
+	{ "keep-awake", no_argument, NULL, OPT_KEEP_AWAKE },
+	{ "force", no_argument, NULL, OPT_FORCE },
+	{ "forget", no_argument, NULL, OPT_FORGET },
+	{ "help", no_argument, NULL, 'h' },
+	{ "version", no_argument, NULL, OPT_VERSION },
+	{}
+};
 
 struct command {
 	const char *group;		/* the first word of two, or NULL */
@@ -26,8 +49,7 @@ struct command {
 	const char *operands;
 	int min_operands;
 	int max_operands;
-	bool takes_pci_dump;
-	bool takes_profile;
+	unsigned int takes;
 	const char *summary;
 	int (*run)(const struct options *options);
 };
@@ -35,23 +57,50 @@ struct command {
 static const struct command commands[] = {
 	{
 		.name = "status",
-		.takes_pci_dump = true,
+		.takes = TAKES(OPT_JSON) | TAKES(OPT_PCI_DUMP),
 		.summary = "each NVIDIA card's rate, and what to do next",
 		.run = status_command,
+	}, {
+		.name = "doctor",
+		.takes = TAKES(OPT_JSON),
+		.summary = "what would spoil the next boot's unlock, and the fix",
+		.run = doctor_command,
+	}, {
+		.name = "enable",
+		.operands = "[all|ADDRESS...]",
+		.max_operands = INT_MAX,
+		.takes = TAKES(OPT_JSON) | TAKES(OPT_ONCE) | TAKES(OPT_DRY_RUN) |
+			 TAKES(OPT_KEEP_AWAKE) | TAKES(OPT_FORCE),
+		.summary = "unlock at boot, and arm the boot guard",
+		.run = enable_command,
+	}, {
+		.name = "disable",
+		.takes = TAKES(OPT_JSON) | TAKES(OPT_FORGET),
+		.summary = "stop loading the module at boot",
+		.run = disable_command,
+	}, {
+		.name = "setup",
+		.operands = "[PATH...]",
+		.max_operands = INT_MAX,
+		.summary = "finish an installation: import, check and enable",
+		.run = setup_command,
+	}, {
+		.name = "report",
+		.takes = TAKES(OPT_JSON),
+		.summary = "print a bug or compatibility report, in Markdown",
+		.run = report_command,
 	}, {
 		.group = "firmware",
 		.name = "import",
 		.operands = "[PATH...]",
 		.max_operands = INT_MAX,
-		.takes_pci_dump = true,
-		.takes_profile = true,
+		.takes = TAKES(OPT_JSON) | TAKES(OPT_PCI_DUMP) | TAKES(OPT_PROFILE),
 		.summary = "find the files that the module needs, and install them",
 		.run = import_command,
 	}, {
 		.group = "firmware",
 		.name = "list",
-		.takes_pci_dump = true,
-		.takes_profile = true,
+		.takes = TAKES(OPT_JSON) | TAKES(OPT_PCI_DUMP) | TAKES(OPT_PROFILE),
 		.summary = "check the installed files (uncompressed ones only)",
 		.run = list_command,
 	}, {
@@ -59,8 +108,16 @@ static const struct command commands[] = {
 		.operands = "FILE",
 		.min_operands = 1,
 		.max_operands = 1,
+		.takes = TAKES(OPT_JSON),
 		.summary = "run the module's parser on a VBIOS dump",
 		.run = rom_command,
+	}, {
+		.name = "image-files",
+		.operands = "KERNEL [MODULE...]",
+		.min_operands = 1,
+		.max_operands = INT_MAX,
+		.summary = "for the initramfs hooks: the files that an image needs",
+		.run = image_files_command,
 	},
 };
 
@@ -68,8 +125,13 @@ static const char options_help[] =
 	"Options, before or after the command:\n"
 	"  --json                     print one JSON object instead of text\n"
 	"  --root DIR                 work on the system tree at DIR\n"
-	"  --pci-dump FILE            take the cards from a saved 'lspci -x' (not for rom)\n"
+	"  --pci-dump FILE            status, firmware: take the cards from a saved 'lspci -x'\n"
 	"  --profile NAME             firmware: also turing, ampere, ada or all; repeatable\n"
+	"  --once                     enable: for the next boot only\n"
+	"  --dry-run                  enable --once: that boot only checks\n"
+	"  --keep-awake               enable: keep a laptop's idle GPU powered; costs battery\n"
+	"  --force                    enable: in spite of doctor's blockers\n"
+	"  --forget                   disable: also remove the settings and the guard's marker\n"
 	"  -h, --help                 print this\n"
 	"  --version                  print the version\n"
 	"\n"
@@ -89,14 +151,18 @@ static int print_help(void)
 	for (i = 0; i < ARRAY_SIZE(commands); i++) {
 		char *text = synopsis(&commands[i]);
 
-		printf("  %-26s %s\n", text, commands[i].summary);
+		if (strlen(text) > SYNOPSIS_WIDTH) {
+			printf("  %s\n", text);
+			*text = '\0';
+		}
+		printf("  %-*s %s\n", SYNOPSIS_WIDTH, text, commands[i].summary);
 		free(text);
 	}
 	printf("\n%s", options_help);
 	return EXIT_SUCCESS;
 }
 
-static __printf(1, 2) int usage_error(const char *format, ...)
+int usage_error(const char *format, ...)
 {
 	va_list args;
 	char *text;
@@ -123,20 +189,14 @@ static unsigned int parse_profile(const char *name)
 /* Returns true to go on. Otherwise @status is the exit status. */
 static bool parse_options(struct options *options, int argc, char **argv, int *status)
 {
-	static const struct option known[] = {
-		{ "json", no_argument, NULL, OPT_JSON },
-		{ "root", required_argument, NULL, OPT_ROOT },
-		{ "pci-dump", required_argument, NULL, OPT_PCI_DUMP },
-		{ "profile", required_argument, NULL, OPT_PROFILE },
-		{ "help", no_argument, NULL, 'h' },
-		{ "version", no_argument, NULL, OPT_VERSION },
-		{}
-	};
-
 	for (;;) {
 		const char *word = argv[optind];
+		int option = getopt_long(argc, argv, "-:h", known, NULL);
 
-		switch (getopt_long(argc, argv, "-:h", known, NULL)) {
+		if (option >= OPT_JSON && option < OPT_ROOT)
+			options->given |= TAKES(option);
+
+		switch (option) {
 		case -1:
 			while (optind < argc)
 				options->operands[options->operand_count++] = argv[optind++];
@@ -146,6 +206,21 @@ static bool parse_options(struct options *options, int argc, char **argv, int *s
 			break;
 		case OPT_JSON:
 			options->json = true;
+			break;
+		case OPT_ONCE:
+			options->once = true;
+			break;
+		case OPT_DRY_RUN:
+			options->dry_run = true;
+			break;
+		case OPT_KEEP_AWAKE:
+			options->keep_awake = true;
+			break;
+		case OPT_FORCE:
+			options->force = true;
+			break;
+		case OPT_FORGET:
+			options->forget = true;
 			break;
 		case OPT_ROOT:
 			options->root = optarg;
@@ -178,15 +253,17 @@ static bool parse_options(struct options *options, int argc, char **argv, int *s
 
 static int run(const struct command *command, const struct options *options)
 {
+	const struct option *option;
+
 	if (options->operand_count < command->min_operands)
 		return usage_error("%s needs %s", command->name, command->operands);
 	if (options->operand_count > command->max_operands)
 		return usage_error("unexpected argument '%s'",
 				   options->operands[command->max_operands]);
-	if (options->pci_dump && !command->takes_pci_dump)
-		return usage_error("%s does not take --pci-dump", command->name);
-	if (options->profiles && !command->takes_profile)
-		return usage_error("%s does not take --profile", command->name);
+	for (option = known; option->name; option++)
+		if (option->val >= OPT_JSON &&
+		    options->given & ~command->takes & TAKES(option->val))
+			return usage_error("%s does not take --%s", command->name, option->name);
 
 	output_init(options->json);
 	root_init(options->root);

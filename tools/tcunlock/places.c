@@ -39,8 +39,7 @@ static char *home_in_tree(const char *user)
 	return home;
 }
 
-/* Under sudo, HOME is root's, but the payload was built by the user. */
-static char *sudo_user_home(void)
+char *sudo_user_home(void)
 {
 	const char *user = getenv("SUDO_USER");
 	struct passwd *entry;

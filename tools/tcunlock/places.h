@@ -11,4 +11,7 @@ typedef void (*visit_place_t)(void *context, const char *path);
  */
 void visit_usual_places(visit_place_t visit, void *context);
 
+/* Under sudo, HOME is root's; this is the user's, or NULL. The caller frees it. */
+char *sudo_user_home(void);
+
 #endif

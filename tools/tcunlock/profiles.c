@@ -40,6 +40,16 @@ void profiles_free(struct profiles *profiles)
 		store_free(&profiles->store[family]);
 }
 
+bool profiles_complete(const struct profiles *profiles)
+{
+	enum tcu_family family;
+
+	for (family = 0; family < TCU_FAMILY_COUNT; family++)
+		if (is_wanted(profiles, family) && !store_complete(&profiles->store[family]))
+			return false;
+	return true;
+}
+
 static char *step_for_wrong(const struct store *store, const struct tcu_pin *pin)
 {
 	const struct tcu_pin *fallback = tcu_pin_next(pin->family, pin->role, pin);
@@ -54,8 +64,7 @@ static char *step_for_wrong(const struct store *store, const struct tcu_pin *pin
 	return step;
 }
 
-/* Returns NULL if @role is in order. */
-static char *next_step(const struct store *store, enum tcu_role role)
+char *role_next_step(const struct store *store, enum tcu_role role)
 {
 	const struct tcu_pin *pin = store_choice(store, role);
 
@@ -97,7 +106,7 @@ static void print_profile(const struct store *store, const char *folder)
 			    remark(store, pin));
 
 	for (role = 0; role < TCU_ROLE_COUNT; role++) {
-		char *step = next_step(store, role);
+		char *step = role_next_step(store, role);
 
 		say_field("next step", step);
 		free(step);
@@ -128,7 +137,7 @@ static json_t *profile_json(const struct store *store, const char *folder)
 			json_push(files, file_json(store, pin));
 
 	for (role = 0; role < TCU_ROLE_COUNT; role++) {
-		char *step = next_step(store, role);
+		char *step = role_next_step(store, role);
 
 		if (step)
 			json_push(steps, json_text(step));
@@ -146,7 +155,7 @@ static json_t *profile_json(const struct store *store, const char *folder)
 int profiles_report(const struct profiles *profiles, json_t *report)
 {
 	json_t *list = report ? json_array() : NULL;
-	bool ok = !has_complained();
+	bool ok = !has_complained() && profiles_complete(profiles);
 	enum tcu_family family;
 
 	for (family = 0; family < TCU_FAMILY_COUNT; family++) {
@@ -161,7 +170,6 @@ int profiles_report(const struct profiles *profiles, json_t *report)
 		else
 			print_profile(store, folder);
 		free(folder);
-		ok &= store_complete(store);
 	}
 
 	if (report) {

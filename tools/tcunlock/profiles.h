@@ -20,6 +20,10 @@ static inline bool is_wanted(const struct profiles *profiles, enum tcu_family fa
 /* Those of the cards present, and those that --profile asks for. Dies if there are none. */
 void profiles_read(struct profiles *profiles, const struct options *options);
 void profiles_free(struct profiles *profiles);
+bool profiles_complete(const struct profiles *profiles);
+
+/* What to do about @role, or NULL if it is in order. The caller frees it. */
+char *role_next_step(const struct store *store, enum tcu_role role);
 
 /*
  * Print the state of every file and what to do about it, and return the exit

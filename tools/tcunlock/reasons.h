@@ -5,12 +5,11 @@
 
 #include "logic/result.h"
 
-#define DO_REPORT \
-	"report it, with the output of 'tcunlock status --json' and 'dmesg | grep tcunlock'."
+#define DO_REPORT	"report it, with the output of 'tcunlock report'."
 #define DO_POWER_CYCLE \
 	"Shut the machine down and start it again (a reboot may not reset the card)."
 #define DO_LOAD_FIRST \
-	"Have tcunlock load before the card's driver, even one in the initramfs, and reboot."
+	"tcunlock must load before the card's driver: run 'tcunlock doctor', mend, and reboot."
 #define DO_IN_GUEST \
 	"Run tcunlock inside the guest that gets the card."
 

@@ -7,7 +7,6 @@
 #include "root.h"
 #include "store.h"
 
-#define STORE_FOLDER	"/lib/firmware/" TCU_FIRMWARE_DIR
 #define SMALL_FILE	SZ_1M
 
 char *store_folder(enum tcu_family family)

@@ -7,6 +7,7 @@
 #include "lib/blob.h"
 #include "logic/pins.h"
 
+#define STORE_FOLDER	"/lib/firmware/" TCU_FIRMWARE_DIR
 #define PINS_END	(tcu_pins + tcu_pin_count)
 
 enum file_state { FILE_MISSING, FILE_OK, FILE_WRONG, FILE_UNREADABLE, FILE_STATE_COUNT };

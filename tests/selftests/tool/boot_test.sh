@@ -1,0 +1,283 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# What belongs in a boot image, what doctor sees in one, and the passphrase prompt.
+# shellcheck disable=SC2016 # for jq, and the text of configuration files
+
+# shellcheck source=tests/selftests/tool/machine.sh
+. "$(dirname "$0")/machine.sh"
+
+wants() {
+	expect 0 image-files $RELEASE "$@"
+	says /$SETTINGS
+}
+
+wants_nothing() {
+	expect 0 image-files $RELEASE "$@"
+	[ ! -s out ]
+}
+
+fitted_files_only() {
+	machine
+	install_by_hand turing
+	cp "$(gsp_610 ampere)" "$STORE/ampere/gsp-610.43.03.bin"
+	wants ext4 nvidia
+	diff out - <<-END
+		/$SETTINGS
+		/lib/firmware/tcunlock/ampere/payload.bin
+		/lib/firmware/tcunlock/ampere/booter_load-570.144.bin
+		/lib/firmware/tcunlock/ampere/bootloader-570.144.bin
+		/lib/firmware/tcunlock/ampere/gsp-610.43.03.bin
+	END
+}
+add "an image gets the fitted generation's files, with one GSP image" fitted_files_only
+
+drivers() {
+	local name
+
+	machine 1e04
+	for name in nvidia-drm nvidia_uvm 'nvidia?' nvidia-current.ko.xz a/nvidia-tesla-470.ko nouveau; do
+		wants "$name"
+	done
+	wants_nothing ext4 i2c-nvidia-gpu typec_nvidia nvidia-wmi-ec-backlight nvidiafb vfio-pci
+	RELEASE=6.9.0
+	kernel $RELEASE tcunlock
+	wants_nothing 'nvidia?'
+	RELEASE=6.10.0
+	kernel $RELEASE nvidia
+	expect 1 image-files $RELEASE nvidia
+	complains "not built for Linux 6.10.0"
+}
+add "which modules are drivers for the card" drivers
+
+vfio() {
+	machine
+	put etc/modprobe.d/vfio.conf 'options vfio-pci ids=8086:1234\n'
+	wants_nothing vfio_pci
+	put proc/cmdline 'vfio-pci.ids=10DE:2204,10de:1aef'
+	wants vfio_pci
+}
+add "vfio-pci counts only if it is to take the card" vfio
+
+# nouveau wants|wants_nothing PATH TEXT
+nouveau() {
+	machine 1e04
+	put "$2" "$3"
+	"$1" nouveau
+}
+while IFS='|' read -r path text; do
+	add "nouveau is barred by: $text" nouveau wants_nothing "$path" "$text"
+done <<'END'
+etc/modprobe.d/a.conf|blacklist nouveau
+etc/modprobe.d/a.conf|\xef\xbb\xbfblacklist\tnouveau\r\n
+etc/modprobe.d/a.conf|  blacklist \\\r\n "nouveau" # it's slow
+lib/modprobe.d/a.conf|options nouveau modeset='0'
+run/modprobe.d/a.conf|install nouveau /bin/false
+proc/cmdline|quiet modprobe.blacklist=pcspkr,nouveau
+proc/cmdline|"rd.driver.blacklist=nouveau" ro
+proc/cmdline|nouveau.modeset=0
+END
+while IFS='|' read -r path text; do
+	add "nouveau is not barred by: $text" nouveau wants "$path" "$text"
+done <<'END'
+etc/modprobe.d/a.conf|# blacklist nouveau
+etc/modprobe.d/a.conf|blacklist nouveau2
+etc/modprobe.d/a.conf.bak|blacklist nouveau
+proc/cmdline|ro -- module_blacklist=nouveau
+END
+
+masked_file() {
+	machine 1e04
+	put lib/modprobe.d/a.conf 'blacklist nouveau\n'
+	ln -s /dev/null "$ROOT/etc/modprobe.d/a.conf"
+	wants nouveau
+}
+add "a file in /etc hides the distribution's" masked_file
+
+# Add us to the last image's tree as the initramfs-tools hook does. ORDER is the init-top scripts'.
+add_us() {
+	run_program image-files $RELEASE nvidia |
+		while read -r file; do install -D "$ROOT$file" "tree$file"; done
+	install -D "$ROOT/usr/lib/tcunlock/load" tree/usr/lib/tcunlock/load
+	zstd <"$ROOT/lib/modules/$RELEASE/updates/tcunlock.ko" >"tree/usr/lib/modules/tcunlock.ko.zst"
+	mkdir -p tree/scripts/init-top
+	printf '/scripts/init-top/%s "$@"\n' "$@" >tree/scripts/init-top/ORDER
+
+	# Only their names matter here.
+	truncate -s 0 tree/lib/firmware/tcunlock/*/*
+	archive tree >"$ROOT/$IMAGE"
+}
+
+order() {
+	machine 1e04
+	image nvidia
+	finds warning driver-first "sudo tcunlock setup"
+	add_us udev tcunlock
+	finds warning driver-first
+	says "does not load it before the driver"
+	add_us tcunlock udev
+	expect 0 doctor
+}
+add "a driver in the image without us, or ahead of us" order
+
+# stale TEXT COMMAND...
+stale() {
+	machine 1e04
+	image nvidia
+	add_us tcunlock udev
+	"${@:2}"
+	finds warning image-stale
+	says "$1"
+}
+add "an image with old settings" stale "other settings" put $SETTINGS 'options tcunlock guard=off'
+add "an image with an old module" stale "another build" \
+	put lib/modules/$RELEASE/updates/tcunlock.ko '\0version=0.1.0\0srcversion=NEW\0'
+add "an image with old files" stale "other firmware" \
+	eval 'cp "$(gsp_610 turing)" "$STORE/turing/gsp-610.43.03.bin"'
+add "an image that loads what is disabled" stale "no longer should" \
+	put $SETTINGS 'options tcunlock guard=on\nblacklist tcunlock'
+
+# packed_with COMMAND...: after microcode and a second plain archive, as on Ubuntu.
+packed_with() {
+	machine 1e04
+	image nvidia
+	mkdir -p early/kernel/x86
+	{ archive early && archive early && archive tree | "$@"; } >"$ROOT/$IMAGE"
+	finds warning driver-first
+}
+add "an image in zstd" packed_with zstd
+add "an image in xz" packed_with xz --check=crc32
+add "an image that is not compressed" packed_with cat
+
+unified() {
+	local token=0123456789abcdef0123456789abcdef
+
+	machine 1e04
+	image nvidia
+	put etc/machine-id $token
+	mkdir -p "$ROOT/efi/EFI/Linux"
+	echo 'int _start;' | cc -nostdlib -static -x c -o stub -
+	objcopy -O pei-x86-64 --add-section .initrd="$ROOT/$IMAGE" \
+		--set-section-flags .initrd=alloc,data --change-section-vma .initrd=0x3000000 \
+		stub "$ROOT/efi/EFI/Linux/$token-$RELEASE.efi"
+	install -D "$ROOT/$IMAGE" "$ROOT/efi/$token/$RELEASE/initrd"
+	image
+	finds warning driver-first
+	says "$RELEASE.efi holds a driver"
+	says "$RELEASE/initrd holds a driver"
+	expect 0 report
+	never_says $token
+}
+add "systemd-boot's copy, and a unified image" unified
+
+unreadable() {
+	machine 1e04
+	image nvidia{1..200}
+	truncate -s -200 "$ROOT/$IMAGE"
+	finds warning image-unreadable
+	image
+	chmod 0 "$ROOT/$IMAGE"
+	obey_modes
+	finds warning image-unreadable "sudo tcunlock doctor"
+}
+add "an image that is damaged or forbidden is not passed" unreadable
+
+arch() {
+	put usr/bin/mkinitcpio
+	put lib/modules/$RELEASE/pkgbase 'linux\n'
+	put etc/mkinitcpio.d/linux.preset \
+		"$1\nPRESETS=('default')\ndefault_image=\"/$IMAGE\"\nfallback_image=/boot/none\n"
+}
+
+preset() {
+	machine 1e04
+	image nvidia
+	arch '#ALL_config="/etc/mkinitcpio.conf"'
+	finds warning driver-first
+	never_says drop-in
+	arch 'ALL_config="/etc/mkinitcpio.conf"'
+	put etc/mkinitcpio.conf '# HOOKS=(tcunlock)\nHOOKS=(base udev)\n'
+	finds warning driver-first "tee -a /etc/mkinitcpio.conf"
+	put etc/mkinitcpio.conf "HOOKS=(base\r\n  'tcunlock') # last"
+	finds warning driver-first
+	never_says drop-in
+}
+add "a preset that turns mkinitcpio's drop-ins off" preset
+
+encrypted() {
+	machine
+	put sys/bus/pci/devices/$CARD/boot_vga '1\n'
+	put etc/crypttab 'root UUID=1 none luks\n'
+}
+
+prompt() {
+	encrypted
+	put usr/sbin/update-initramfs
+	finds note dark-console "modeset=1 fbdev=1"
+	image nouveau
+	finds_no invisible-prompt
+	image nvidia
+	finds blocker invisible-prompt
+	expect 0 image-files $RELEASE nvidia
+	complains "dark screen"
+
+	image nvidia nvidia-drm
+	finds blocker invisible-prompt
+	apply_fix invisible-prompt
+	finds_no invisible-prompt
+	finds_no dark-console
+	put proc/cmdline 'nvidia-drm.fbdev=0'
+	finds blocker invisible-prompt
+	put sys/bus/pci/devices/$CARD/boot_vga '0\n'
+	finds_no invisible-prompt
+}
+add "a passphrase prompt on a dark screen, and the fix" prompt
+
+# asks yes|no PATH TEXT
+asks() {
+	encrypted
+	rm "$ROOT/etc/crypttab"
+	image nvidia
+	put "$2" "$3"
+	if [ "$1" = yes ]; then
+		finds blocker invisible-prompt
+	else
+		finds_no invisible-prompt
+	fi
+}
+while IFS='|' read -r answer path text; do
+	add "a passphrase, $answer: $text" asks "$answer" "$path" "$text"
+done <<'END'
+yes|etc/crypttab|# name device\r\n\r\nroot\t/dev/sda3\t-\tluks\r\n
+yes|etc/crypttab|root /dev/sda3
+yes|etc/crypttab|root \\\n  UUID="1" 'none' tpm2-device=auto
+yes|etc/crypttab.initramfs|root UUID=1 none
+yes|proc/cmdline|rd.luks.uuid=luks-1 ro
+yes|proc/cmdline|cryptdevice=UUID=1:root
+no|etc/crypttab|  # root UUID=1 none luks\r\n
+no|etc/crypttab|swap /dev/sda2 /dev/urandom swap\r\nusb UUID=2 none luks,noauto\r\n
+END
+
+# configured yes|no TEXT: the image lacks the driver, but its next rebuild may not.
+configured() {
+	encrypted
+	arch ''
+	put etc/mkinitcpio.conf "$2"
+	if [ "$1" = yes ]; then
+		finds blocker invisible-prompt "MODULES+=(nvidia_drm)"
+	else
+		finds_no invisible-prompt
+	fi
+}
+while IFS='|' read -r answer text; do
+	add "mkinitcpio.conf names the driver, $answer: $text" configured "$answer" "$text"
+done <<'END'
+yes|MODULES=(ext4 nvidia)
+yes|MODULES="ext4 \\\r\n nvidia-uvm"\r\n
+yes|# don't\nMODULES=(\n\text4 # (needed)\n\t'nvidia?'\n)\n
+yes|MODULES=(nvidia); MODULES=("${MODULES[@]}" ext4)
+yes|MODULES=()\nMODULES+=(nvidia)
+no|#MODULES=(nvidia)\nMODULES=(ext4) # nvidia
+no|MODULES=(nvidia)\nMODULES=''\nOLD_MODULES=(nvidia)
+END
+
+run_cases

@@ -1,0 +1,281 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# enable, disable and setup, and the rebuilds that they and import make.
+# shellcheck disable=SC2016 # for jq, and for the mock generator
+
+# shellcheck source=tests/selftests/tool/machine.sh
+. "$(dirname "$0")/machine.sh"
+
+fresh() {
+	machine 1e04
+	rm "$ROOT/$SETTINGS"
+}
+
+# settings_are LINE...: after the header.
+settings_are() {
+	diff <(tail -n +2 "$ROOT/$SETTINGS") <(printf '%s\n' "$@")
+}
+
+# The real loader, with a modprobe that only says that it ran.
+loader_loads() {
+	mkdir -p bin
+	printf '#!/bin/sh\necho "modprobe $*"\n' >bin/modprobe
+	chmod +x bin/modprobe
+	sed "s|^settings=|&$ROOT|" "$TOP/packaging/boot/load" >load
+	[ "$(PATH=$PWD/bin:$PATH sh load)" = "modprobe -b tcunlock" ]
+}
+
+round_trip() {
+	fresh
+	device 0000:0a:00.0 1e04
+	expect 0 enable
+	says "Every boot will try to unlock each supported card"
+	settings_are "options tcunlock targets=all guard=on"
+	loader_loads
+
+	expect 0 enable 0A:00.0,0000:01:00.0 a:0.0 --json
+	json '.ok and .enabled and .targets == "0000:0a:00.0,0000:01:00.0" and .rebuilt == []'
+	expect 0 disable
+	says "Only a power-off"
+	grep -q '^blacklist tcunlock ' "$ROOT/$SETTINGS"
+	expect 0 enable
+	settings_are "options tcunlock targets=0000:0a:00.0,0000:01:00.0 guard=on"
+	expect 0 enable all
+	settings_are "options tcunlock targets=all guard=on"
+	expect 0 disable --forget
+	[ ! -e "$ROOT/$SETTINGS" ]
+	! loader_loads || fail "the loader needs no settings"
+}
+add "enable and disable keep the targets, and --forget leaves no file" round_trip
+
+owners_lines() {
+	fresh
+	put $SETTINGS '# mine, not guard=on\r\noptions  tcunlock \\\r\n "resume=0" dry-run=1 targets='\''01:00.0'\'' # why\r\nblacklist x'
+	! loader_loads || fail "options alone are an opt-in"
+	expect 0 enable
+	expect 0 enable
+	settings_are "options tcunlock targets=01:00.0 guard=on" "# mine, not guard=on" "# why" \
+		"options tcunlock resume=0" "blacklist x"
+	expect 0 disable --forget
+	[ "$(grep -c . "$ROOT/$SETTINGS")" = 4 ]
+	! loader_loads || fail "the loader still loads it"
+}
+add "the owner's own lines stay, however they are written" owners_lines
+
+not_text() {
+	fresh
+	echo 'options tcunlock resume=0' | iconv -t UTF-16 | tee before >"$ROOT/$SETTINGS"
+	expect 1 enable
+	complains "plain text"
+	cmp before "$ROOT/$SETTINGS"
+}
+add "settings that are not plain text are refused, and not lost" not_text
+
+# refused STATUS TEXT ARGUMENT...
+refused() {
+	fresh
+	expect "$1" "${@:3}"
+	complains "$2"
+	[ ! -e "$ROOT/$SETTINGS" ]
+}
+add "not an address" refused 2 "'gpu0' is not a PCI address" enable gpu0
+add "all among addresses" refused 2 "'all' is not" enable all 01:00.0
+add "an empty address" refused 2 "addresses" enable ''
+add "an address with no card" refused 1 "no supported card is at 0000:05:00.0" enable 05:00.0
+add "--dry-run alone" refused 2 "goes with --once" enable --dry-run
+add "--once where it means nothing" refused 2 "does not take --once" disable --once
+
+not_root() {
+	fresh
+	chmod a-w "$ROOT/etc" "$ROOT/etc/modprobe.d"
+	obey_modes
+	expect 1 enable
+	complains "Permission denied"
+}
+add "without the right to write" not_root
+
+blockers() {
+	fresh
+	put sys/module/gpu_unlock/refcnt
+	expect 1 enable --json
+	json '.enabled == false and [.findings[].id] == ["other-unlock"]'
+	expect 1 setup
+	says "1. Another unlock module"
+	[ ! -e "$ROOT/$SETTINGS" ]
+	expect 0 enable --force
+	loader_loads
+}
+add "a blocker stops enable and setup, unless forced" blockers
+
+once() {
+	fresh
+	expect 0 enable --once --dry-run
+	says "The next boot, and no other, will check, but not unlock,"
+	settings_are "options tcunlock targets=all guard=once dry_run=1"
+	cmp "$ROOT/$TICKET" <(printf '\x07\x00\x00\x001\n')
+	expect 0 enable
+	settings_are "options tcunlock targets=all guard=on"
+	[ ! -e "$ROOT/$TICKET" ]
+
+	rm "$ROOT/$SECURE_BOOT"
+	expect 1 enable --once
+	complains "needs EFI variables"
+	settings_are "options tcunlock targets=all guard=on"
+}
+add "--once writes a ticket, and refuses without EFI variables" once
+
+keep_awake() {
+	fresh
+	kernel 6.9.0 tcunlock nvidia-current-drm nvidia-current
+	expect 0 enable --keep-awake
+	says "costs battery"
+	expect 0 enable --json
+	json .keep_awake
+	settings_are "options tcunlock targets=all guard=on" \
+		"options "{nvidia,nvidia_current}" NVreg_DynamicPowerManagement=0x00"
+	expect 0 disable
+	! grep NVreg "$ROOT/$SETTINGS" || fail "the GPU is kept awake for nothing"
+}
+add "--keep-awake, under both of the driver's names, lasts until disable" keep_awake
+
+decisions() {
+	machine 1e04
+	variable "$MARKER" 'state=running\n'
+	expect 0 setup
+	expect 0 disable
+	expect 0 setup
+	says "Loading at boot is not enabled"
+	[ -e "$ROOT/$MARKER" ]
+	expect 0 enable
+	[ ! -e "$ROOT/$MARKER" ]
+}
+add "only enable undoes a disable or a tripped guard" decisions
+
+steps() {
+	machine 2520
+	rm "$ROOT/$SETTINGS" "$STORE/ampere/payload.bin"
+	expect 1 setup
+	says "The ampere payload is missing"
+	[ ! -e "$ROOT/$SETTINGS" ]
+
+	variable "$SECURE_BOOT" '\x01'
+	expect 0 setup "$FIXTURES/payload-ampere.bin"
+	grep '^[0-9]\. ' out | paste -s | grep -E \
+		'^1\. Measure.*2\. .*Keeping it awake.*3\. Secure Boot.*4\. Reboot.*5\. Verify'
+}
+add "setup imports, enables, and numbers this machine's steps" steps
+
+# generator PATH SCRIPT: a mock one, which the tool runs in a chroot.
+generator() {
+	[ "$EUID" = 0 ] || launcher=(unshare --map-root-user)
+	"${launcher[@]}" true || skip "no user namespaces"
+	install -D "$CACHE/busybox/busybox" "$ROOT/bin/sh"
+	put "$1" "#!/bin/sh\necho \"\${0##*/} \$*\" >>/calls\necho noise\n$2\n"
+	chmod +x "$ROOT/$1"
+}
+
+# An image that is in order once the driver has left it.
+with_driver() {
+	image
+	mv "$ROOT/$IMAGE" "$ROOT/good"
+	image nvidia
+	chmod 600 "$ROOT/$IMAGE"
+}
+
+# rebuilds_with PROGRAM COMMAND
+rebuilds_with() {
+	fresh
+	put lib/modules/$RELEASE/pkgbase linux
+	put etc/mkinitcpio.d/linux.preset "PRESETS=(default)\ndefault_image=/$IMAGE"
+	kernel 6.9.0 tcunlock nvidia
+	IMAGE=boot/initrd.img-6.9.0 image ext4
+	with_driver
+	generator "usr/bin/$1" "cp /good /$IMAGE"
+	expect 0 enable --json
+	json --arg image "/$IMAGE" '.rebuilt == [$image]'
+	expect 0 enable
+	[ "$(cat "$ROOT/calls")" = "$1 $2" ]
+}
+add "update-initramfs rebuilds the affected image only" rebuilds_with update-initramfs "-u -k $RELEASE"
+add "so does dracut" rebuilds_with dracut "--force /$IMAGE $RELEASE"
+add "so does mkinitcpio" rebuilds_with mkinitcpio "-p linux"
+
+# survives SCRIPT
+survives() {
+	machine 1e04
+	variable "$MARKER" 'state=running\n'
+	with_driver
+	cp "$ROOT/$IMAGE" old
+	generator usr/bin/dracut "$1"
+	run_program enable --once >out 2>err && fail "enable succeeded"
+	complains "putting the old /$IMAGE back"
+	cmp old "$ROOT/$IMAGE"
+	[ "$(stat -c %a "$ROOT/$IMAGE")" = 600 ]
+	[ -e "$ROOT/$MARKER" ]
+	[ ! -e "$ROOT/$TICKET" ]
+}
+add "the old image survives a generator that deletes it" survives "rm /$IMAGE; exit 1"
+add "or that spoils it and claims success" survives "echo junk >/$IMAGE"
+add "or that is interrupted" survives "echo junk >/$IMAGE; kill -INT \$PPID \$\$"
+
+no_effect() {
+	machine 1e04
+	with_driver
+	generator usr/bin/update-initramfs true
+	expect 1 enable
+	complains "holds a driver for the card, and no tcunlock"
+}
+add "a rebuild that changes nothing is no success" no_effect
+
+no_room() {
+	fresh
+	with_driver
+	generator usr/bin/dracut "cp /good /$IMAGE"
+	launcher=(unshare --map-root-user --mount sh -ec 'cp "$0"/boot/* "$0"
+		mount -t tmpfs -o size=20M tmpfs "$0/boot"; cp "$0"/initrd* "$0/boot"; "$@"' "$ROOT")
+	"${launcher[@]}" true || skip "no mount namespaces"
+	expect 1 enable
+	says "blocker [no-room]"
+	[ ! -e "$ROOT/$SETTINGS" ]
+	expect 1 enable --force
+	complains "MiB are free"
+	[ ! -e "$ROOT/calls" ]
+}
+add "free space is checked before anything changes" no_room
+
+removal() {
+	machine 1e04
+	put "$IMAGE" 'of no known format'
+	expect 0 disable --forget
+	complains "cannot be read"
+
+	image
+	install -D /dev/null tree/$SETTINGS
+	archive tree >"$ROOT/$IMAGE"
+	generator usr/bin/dracut false
+	expect 0 disable --forget
+
+	install -D /dev/null tree/usr/lib/tcunlock/load
+	archive tree >"$ROOT/$IMAGE"
+	expect 1 disable --forget
+	complains "still loads tcunlock"
+	image
+	expect 0 disable --forget
+}
+add "only an image that loads tcunlock holds up its removal, until it is rebuilt" removal
+
+import_rebuilds() {
+	fresh
+	with_driver
+	generator usr/bin/dracut "cp /good /$IMAGE"
+	rm "$STORE/turing/payload.bin"
+	expect 0 firmware import "$FIXTURES/payload-turing.bin"
+	[ ! -e "$ROOT/calls" ]
+
+	put $SETTINGS 'options tcunlock guard=on'
+	expect 0 firmware import "$(gsp_610 turing)" --json
+	json --arg image "/$IMAGE" '.rebuilt == [$image]'
+}
+add "firmware import rebuilds, once tcunlock is enabled" import_rebuilds
+
+run_cases

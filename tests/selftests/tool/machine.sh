@@ -1,0 +1,95 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2016 # for jq, and for other shells
+# A mock machine with tcunlock installed: one kernel, one image, an RTX 2080 Ti or 3090.
+
+# shellcheck source=tests/selftests/tool/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+export CARD=0000:01:00.0 RELEASE=6.8.0-1
+export SETTINGS=etc/modprobe.d/tcunlock.conf IMAGE=boot/initrd.img-$RELEASE
+EFIVARS=sys/firmware/efi/efivars
+export MARKER=$EFIVARS/TcunlockGuard-5c0f1a7e-3b9d-4c62-a8e4-7d21f6b0c953
+export TICKET=$EFIVARS/TcunlockOnce-5c0f1a7e-3b9d-4c62-a8e4-7d21f6b0c953
+export SECURE_BOOT=$EFIVARS/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c
+
+# put PATH [TEXT]: the text may hold printf's escapes, and gets no final newline.
+put() {
+	mkdir -p "$(dirname "$ROOT/$1")"
+	printf %b "${2:-}" >"$ROOT/$1"
+}
+
+# variable PATH TEXT
+variable() {
+	put "$1" "\x07\x00\x00\x00$2"
+}
+
+# kernel RELEASE [MODULE...]
+kernel() {
+	local name folder=lib/modules/$1
+
+	mkdir -p "$ROOT/$folder/kernel"
+	for name in "${@:2}"; do
+		put "$folder/updates/$name.ko" "\0version=0.1.0\0srcversion=ABC\0"
+		echo "updates/$name.ko:" >>"$ROOT/$folder/modules.dep"
+	done
+}
+
+archive() {
+	(cd "$1" && find . | cpio --quiet -o -H newc)
+}
+
+# image [MODULE...]: as a generator without our hook would make it.
+image() {
+	local name
+
+	rm -rf tree
+	mkdir -p tree/usr/lib/modules/$RELEASE "$ROOT/boot"
+	for name; do
+		touch "tree/usr/lib/modules/$RELEASE/$name.ko.xz"
+	done
+	archive tree | gzip -1 >"$ROOT/$IMAGE"
+}
+
+# machine [ID]. The large file is shared between cases, to spare the copying.
+machine() {
+	local profile=ampere
+
+	[[ ${1:-2204} == 2[2-5]* ]] || profile=turing
+	if [ ! -d "$WORK/$profile" ]; then
+		STORE=$WORK install_by_hand $profile
+	fi
+	mkdir -p "$STORE"
+	cp -rl "$WORK/$profile" "$STORE"
+
+	device $CARD "${1:-2204}"
+	kernel $RELEASE tcunlock nvidia nvidia-drm nouveau vfio-pci
+	image
+	put usr/lib/systemd/systemd
+	put usr/lib/tcunlock/load
+	put usr/lib/systemd/system/sysinit.target.wants/tcunlock.service
+	variable "$SECURE_BOOT" '\x00'
+	put $SETTINGS 'options tcunlock targets=all guard=on\n'
+}
+
+# finds SEVERITY ID [FIX]: doctor does, and exits as that severity demands.
+finds() {
+	expect "$([ "$1" = note ] && echo 0 || echo 1)" doctor --json
+	json --arg severity "$1" --arg id "$2" --arg fix "${3:-}" \
+		'any(.findings[]; .severity == $severity and .id == $id and
+			(.fix | length > 0 and contains($fix)))'
+}
+
+finds_no() {
+	run_program doctor --json >out 2>err || true
+	json --arg id "$1" 'all(.findings[]; .id != $id)'
+}
+
+# Run the last fix that doctor printed for a finding, on the mock machine's files.
+apply_fix() {
+	local fix
+
+	fix=$(jq -r --arg id "$1" '.findings[] | select(.id == $id).fix' out)
+	fix=${fix// \/etc\// $ROOT/etc/}
+	mkdir -p "$ROOT"/etc/{initramfs-tools,dracut.conf.d}
+	bash -ec 'sudo() { case $1 in tee | sed) "$@" ;; esac; }; '"$fix" >/dev/null
+}

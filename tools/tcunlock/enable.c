@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* tcunlock enable, and tcunlock disable */
+#include "command.h"
+#include "findings.h"
+#include "rebuild.h"
+#include "switch.h"
+
+/* The operands in the form that the module takes; NULL if there are none. */
+static char *parse_targets(const struct options *options)
+{
+	struct words addresses __free(words) = {};
+	struct words typed __free(words) = {};
+	char address[ADDRESS_SIZE];
+	struct tcu_targets targets;
+	const char *word, *bad;
+	int i;
+
+	for (i = 0; i < options->operand_count; i++)
+		words_cut(&typed, options->operands[i], ",");
+	if (!options->operand_count)
+		return NULL;
+	if (typed.count == 1 && words_has(&typed, "all"))
+		return xstrdup("all");
+
+	for_each_word(word, &typed) {
+		if (tcu_targets_parse(&targets, word, &bad) || targets.count != 1)
+			exit(usage_error("'%s' is not a PCI address like 01:00.0", word));
+		address_format(address, &targets.addresses[0]);
+		if (!words_has(&addresses, address))
+			words_add(&addresses, "%s", address);
+	}
+	if (!addresses.count || addresses.count > TCU_MAX_TARGETS)
+		exit(usage_error("enable takes 'all', or 1 to %d addresses", TCU_MAX_TARGETS));
+	return words_join(&addresses, ",");
+}
+
+static void check_present(const struct system *system, const char *targets)
+{
+	struct words supported __free(words) = {};
+	struct words addresses __free(words) = {};
+	const struct card *card;
+	const char *address;
+
+	for_each_card(card, &system->cards)
+		if (card->model)
+			words_add(&supported, "%s", card->address);
+	words_add(&supported, "all");
+
+	words_cut(&addresses, targets, ",");
+	for_each_word(address, &addresses)
+		if (!words_has(&supported, address))
+			die("no supported card is at %s; 'tcunlock status' lists them", address);
+}
+
+/* Debian renames the module, and modprobe goes by the name that it is asked for. */
+static void keep_awake(struct system *system)
+{
+	const struct kernel *kernel;
+
+	settings_keep_awake(&system->settings, "nvidia");
+	for_each_kernel(kernel, &system->kernels)
+		settings_keep_awake(&system->settings,
+				    words_find(&kernel->modules, NVIDIA_CORE) ?: "nvidia");
+}
+
+/* From the system as it now is, so that a change that failed cannot pass for one made. */
+static int conclude(const struct options *options, const struct words *rebuilt,
+		    const struct findings *findings, enum severity at_least)
+{
+	struct system now __free(system) = {};
+	json_t *report = options->json ? json_object() : NULL;
+
+	system_read(&now);
+	rebuild_report(rebuilt, report);
+	if (report) {
+		json_put(report, "ok", json_boolean(!has_complained()));
+		json_put(report, "enabled", json_boolean(settings_enabled(&now.settings)));
+		json_put(report, "targets", json_text(now.settings.targets));
+		json_put(report, "keep_awake", json_boolean(now.settings.awake.count));
+		json_put(report, "findings", findings_json(findings, at_least));
+		json_report(report);
+	} else {
+		char *summary __free(text) = switch_describe(&now);
+
+		findings_print(findings, at_least);
+		if (now.settings.awake.count)
+			say("The driver will not power an idle GPU down. " BATTERY_COST);
+		if (!has_complained())
+			say("%s", summary);
+	}
+	return has_complained() ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int enable_command(const struct options *options)
+{
+	struct findings findings __free(findings) = {};
+	struct system system __free(system) = {};
+	struct words rebuilt __free(words) = {};
+	char *targets __free(text) = parse_targets(options);
+
+	if (options->dry_run && !options->once)
+		return usage_error("--dry-run goes with --once");
+
+	switch_begin(&system);
+	if (options->once && !system.guard.available)
+		die("--once needs EFI variables to end the trial, and this machine has none");
+	if (targets && !options->force)
+		check_present(&system, targets);
+
+	settings_enable(&system.settings, targets, options->once, options->dry_run);
+	if (options->keep_awake)
+		keep_awake(&system);
+	findings_collect(&findings, &system);
+	if (findings_count(&findings, BLOCKER) && !options->force) {
+		complain("nothing was changed, because of these blockers; see --force");
+		return conclude(options, &rebuilt, &findings, BLOCKER);
+	}
+
+	if (!switch_on(&system, &rebuilt))
+		complain("enabling is not complete; mend that, and run this again");
+	free_findings(&findings);
+	findings_collect(&findings, &system);
+	return conclude(options, &rebuilt, &findings, WARNING);
+}
+
+int disable_command(const struct options *options)
+{
+	struct system system __free(system) = {};
+	struct words rebuilt __free(words) = {};
+	const struct findings none = {};
+	int status;
+
+	switch_begin(&system);
+	if (options->forget)
+		settings_forget(&system.settings);
+	else
+		settings_disable(&system.settings);
+
+	/* The marker goes last, and only with the settings: it may be what holds an image back. */
+	guard_set_ticket(&system.guard, false);
+	if (!settings_write(&system.settings) || !rebuild_images(&system, &rebuilt))
+		complain("until that is mended, only module_blacklist=tcunlock stops the unlock");
+	else if (options->forget)
+		guard_clear_marker(&system.guard);
+
+	status = conclude(options, &rebuilt, &none, NOTE);
+	if (!options->json && !status)
+		say("No card was touched. Only a power-off is sure to restore the stock rate.");
+	return status;
+}

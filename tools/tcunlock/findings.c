@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "findings.h"
+
+const char * const severity_names[] = {
+	[NOTE]		= "note",
+	[WARNING]	= "warning",
+	[BLOCKER]	= "blocker",
+};
+
+/* In the order in which an owner should mend things. */
+static void (* const checks[])(struct findings *findings, struct system *system) = {
+	check_cards, check_files, check_module, check_signature, check_console, check_images,
+	check_loading,
+};
+
+void findings_collect(struct findings *findings, struct system *system)
+{
+	size_t i;
+
+	*findings = (struct findings){};
+	for (i = 0; i < ARRAY_SIZE(checks); i++)
+		checks[i](findings, system);
+}
+
+void free_findings(struct findings *findings)
+{
+	size_t i;
+
+	for (i = 0; i < findings->count; i++) {
+		free(findings->finding[i].text);
+		free(findings->finding[i].fix);
+	}
+	free(findings->finding);
+}
+
+void found(struct findings *findings, enum severity severity, const char *id,
+	   const char *format, ...)
+{
+	struct finding finding = { .id = id, .severity = severity };
+	va_list args;
+
+	va_start(args, format);
+	finding.text = xvasprintf(format, args);
+	va_end(args);
+
+	findings->finding = xrealloc(findings->finding, (findings->count + 1) * sizeof(finding));
+	findings->finding[findings->count++] = finding;
+}
+
+void fix_with(struct findings *findings, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	findings->finding[findings->count - 1].fix = xvasprintf(format, args);
+	va_end(args);
+}
+
+size_t findings_count(const struct findings *findings, enum severity at_least)
+{
+	const struct finding *finding;
+	size_t count = 0;
+
+	for_each_finding(finding, findings)
+		count += finding->severity >= at_least;
+	return count;
+}
+
+void finding_print(const struct finding *finding)
+{
+	say("%s [%s]: %s", severity_names[finding->severity], finding->id, finding->text);
+	say("    %s", finding->fix);
+	say("%s", "");
+}
+
+void findings_print(const struct findings *findings, enum severity at_least)
+{
+	const struct finding *finding;
+
+	for_each_finding(finding, findings)
+		if (finding->severity >= at_least)
+			finding_print(finding);
+}
+
+json_t *findings_json(const struct findings *findings, enum severity at_least)
+{
+	const struct finding *finding;
+	json_t *list = json_array();
+
+	for_each_finding(finding, findings) {
+		json_t *json;
+
+		if (finding->severity < at_least)
+			continue;
+		json = json_object();
+		json_put(json, "id", json_text(finding->id));
+		json_put(json, "severity", json_text(severity_names[finding->severity]));
+		json_put(json, "text", json_text(finding->text));
+		json_put(json, "fix", json_text(finding->fix));
+		json_push(list, json);
+	}
+	return list;
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What doctor has found. Each check_*.c holds the checks on one subject. */
+#ifndef FINDINGS_H
+#define FINDINGS_H
+
+#include "lib/output.h"
+#include "system.h"
+
+enum severity {
+	NOTE,		/* worth knowing */
+	WARNING,	/* the unlock will not happen, or not last */
+	BLOCKER,	/* enabling it would be useless or harmful */
+};
+
+struct finding {
+	const char *id;		/* a stable keyword */
+	enum severity severity;
+	char *text;
+	char *fix;		/* a shell command */
+};
+
+struct findings {
+	struct finding *finding;
+	size_t count;
+};
+
+static inline const struct finding *finding_at(const struct findings *findings, size_t index)
+{
+	return index < findings->count ? &findings->finding[index] : NULL;
+}
+
+#define for_each_finding(each, findings) \
+	for (size_t f_ = 0; ((each) = finding_at(findings, f_)); f_++)
+
+/* Run every check. The images must have been read. */
+void findings_collect(struct findings *findings, struct system *system);
+void free_findings(struct findings *findings);
+
+size_t findings_count(const struct findings *findings, enum severity at_least);
+void finding_print(const struct finding *finding);
+void findings_print(const struct findings *findings, enum severity at_least);
+json_t *findings_json(const struct findings *findings, enum severity at_least);
+
+extern const char * const severity_names[];
+
+/* For the checks: each call of the first is followed by one of the second. */
+__printf(4, 5) void found(struct findings *findings, enum severity severity, const char *id,
+			  const char *format, ...);
+__printf(2, 3) void fix_with(struct findings *findings, const char *format, ...);
+
+void check_cards(struct findings *findings, struct system *system);
+void check_files(struct findings *findings, struct system *system);
+void check_module(struct findings *findings, struct system *system);
+void check_signature(struct findings *findings, struct system *system);
+void check_console(struct findings *findings, struct system *system);
+void check_images(struct findings *findings, struct system *system);
+void check_loading(struct findings *findings, struct system *system);
+
+#endif

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Bringing the boot images into line with the settings, the module and the files. */
+#ifndef REBUILD_H
+#define REBUILD_H
+
+#include "lib/output.h"
+#include "system.h"
+
+/* Why there is no room to rebuild @image, or NULL if there is. The caller frees it. */
+char *rebuild_lacks_room(struct system *system, const struct kernel *kernel,
+			 const struct image *image);
+
+/*
+ * Rebuild each image that is at fault, and add its path to @rebuilt. Complains
+ * and returns false if one would still make the next boot go wrong.
+ * A rebuild that fails leaves the old contents in place.
+ */
+bool rebuild_images(struct system *system, struct words *rebuilt);
+
+/* Add them to @report, or print them if that is NULL. */
+void rebuild_report(const struct words *rebuilt, json_t *report);
+
+#endif

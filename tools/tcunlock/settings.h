@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The file that enable and disable keep. Whatever else its owner writes there stays. */
+#ifndef SETTINGS_H
+#define SETTINGS_H
+
+#include "logic/targets.h"
+#include "words.h"
+
+#define SETTINGS_FOLDER	"/etc/modprobe.d"
+#define SETTINGS_NAME	"tcunlock.conf"
+#define SETTINGS_PATH	SETTINGS_FOLDER "/" SETTINGS_NAME
+
+#define POWER_OPTION	"NVreg_DynamicPowerManagement"
+#define BATTERY_COST \
+	"Keeping it awake costs battery: about 1.6 W on one laptop, by its owner's report."
+
+struct settings {
+	char *text;		/* of the whole file; NULL if there is none */
+	char *targets;		/* never NULL */
+	char *guard;		/* NULL if it has never been enabled */
+	bool dry_run;
+	bool disabled;
+	struct words awake;	/* NVIDIA's modules that we tell to keep the GPU powered */
+	struct words others;	/* the owner's lines */
+};
+
+/* Dies if the file is there and cannot be read. */
+void settings_read(struct settings *settings);
+void settings_free(struct settings *settings);
+
+static inline bool settings_enabled(const struct settings *settings)
+{
+	return settings->guard && !settings->disabled;
+}
+
+/* Returns false, and every card, if the text is not valid. */
+bool settings_targets(const struct settings *settings, struct tcu_targets *targets);
+
+/* These change @settings, its text included, but not yet the file. NULL keeps the targets. */
+void settings_enable(struct settings *settings, const char *targets, bool once, bool dry_run);
+void settings_keep_awake(struct settings *settings, const char *module);
+void settings_disable(struct settings *settings);
+void settings_forget(struct settings *settings);
+
+/* Complains and returns false on failure. */
+bool settings_write(const struct settings *settings);
+
+#endif

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Everything that decides what the next boot will do. */
+#ifndef SYSTEM_H
+#define SYSTEM_H
+
+#include "cards.h"
+#include "guard.h"
+#include "kernels.h"
+#include "modprobe.h"
+#include "settings.h"
+#include "store.h"
+
+struct system {
+	struct cards cards;
+	bool has_bus;
+	struct modprobe modprobe;
+	struct settings settings;	/* a command may change them before it writes them */
+	struct guard guard;
+	struct kernels kernels;
+	struct store store[TCU_FAMILY_COUNT];	/* use system_store() */
+};
+
+static inline const struct card *card_at(const struct cards *cards, size_t index)
+{
+	return index < cards->count ? &cards->card[index] : NULL;
+}
+
+#define for_each_card(each, cards) \
+	for (size_t c_ = 0; ((each) = card_at(cards, c_)); c_++)
+
+/* The images are slow to read, and the hooks need none, so that is a step of its own. */
+void system_read(struct system *system);
+void system_read_images(struct system *system);
+void free_system(struct system *system);
+
+/* Whether the card is supported and the settings name it, enabled or not. */
+bool system_targets(const struct system *system, const struct card *card);
+
+/* The generations of those cards, a bit for each. */
+unsigned int system_families(const struct system *system);
+
+/* The running kernel if it is installed, or else the newest; an empty one if there is none. */
+const struct kernel *system_kernel(const struct system *system);
+
+/* Checked on first use. */
+const struct store *system_store(struct system *system, enum tcu_family family);
+
+#endif

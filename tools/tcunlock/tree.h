@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Reading the system tree. Every path here is the tree's own, as for root_path(). */
+#ifndef TREE_H
+#define TREE_H
+
+#include "lib/blob.h"
+#include "words.h"
+
+__printf(1, 2) bool tree_has(const char *format, ...);
+int tree_load(struct blob *blob, const char *path, size_t limit);
+
+/* The text in @blob, which it takes over, without carriage returns or a byte order mark. */
+char *text_from_blob(struct blob *blob);
+
+/* The same of a file. NULL if it cannot be read. */
+__printf(1, 2) char *tree_text(const char *format, ...);
+
+/* The first line of one. NULL if that is empty, too. */
+__printf(1, 2) char *tree_line(const char *format, ...);
+
+/* As words_lines() and words_assign(). A file that cannot be read is an empty one. */
+void tree_lines(struct words *lines, const char *path);
+void tree_assign(struct words *value, const char *path, const char *name);
+
+/* Add the paths that match a shell pattern, in order. Its last part must have a wildcard. */
+__printf(2, 3) void tree_glob(struct words *paths, const char *format, ...);
+
+#endif
