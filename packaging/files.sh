@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# What is installed, and where. PREFIX moves the programs and their manuals. The
+# rest lies where DKMS and the generators look for it, or is needed before
+# /usr/local may be mounted.
+
+VERSION=$(sed -n 's/^PACKAGE_VERSION="\(.*\)"$/\1/p' dkms.conf)
+BINDIR=$PREFIX/bin
+DOCDIR=$PREFIX/share/doc/tcunlock
+SOURCES=/usr/src/tcunlock-$VERSION
+
+# The generators to install hooks for. A machine may change its own at any time.
+: "${GENERATORS:=initramfs-tools dracut mkinitcpio}" "${UNITDIR:=/usr/lib/systemd/system}"
+
+# each_file COMMAND: run COMMAND KIND SOURCE PATH for each. See put_file for the kinds.
+each_file() {
+	local name
+
+	"$1" program build/tcunlock "$BINDIR/tcunlock"
+	"$1" program build/tcunlock-verify "$BINDIR/tcunlock-verify"
+	"$1" text packaging/man/tcunlock.8 "$PREFIX/share/man/man8/tcunlock.8"
+	"$1" text packaging/man/tcunlock-verify.1 "$PREFIX/share/man/man1/tcunlock-verify.1"
+	for name in tcunlock tcunlock-verify; do
+		"$1" text "packaging/completion/$name" \
+			"$PREFIX/share/bash-completion/completions/$name"
+	done
+	for name in README.md docs/*.md docs/ABI/*; do
+		"$1" data "$name" "$DOCDIR/$name"
+	done
+
+	for name in dkms.conf Kbuild module/*.[ch] module/logic/*.[ch]; do
+		"$1" data "$name" "$SOURCES/$name"
+	done
+	"$1" script packaging/build-module /usr/lib/tcunlock/build-module
+
+	"$1" script packaging/boot/load /usr/lib/tcunlock/load
+	"$1" text packaging/boot/tcunlock.service "$UNITDIR/tcunlock.service"
+	"$1" link ../tcunlock.service "$UNITDIR/sysinit.target.wants/tcunlock.service"
+	for name in $GENERATORS; do
+		each_hook_file "$1" "$name"
+	done
+}
+
+# each_hook_file COMMAND GENERATOR
+each_hook_file() {
+	local from=packaging/$2 dracut=/usr/lib/dracut/modules.d/99tcunlock
+
+	case $2 in
+	initramfs-tools)
+		"$1" script "$from/hook" /usr/share/initramfs-tools/hooks/zz-tcunlock
+		"$1" script "$from/init-top" /usr/share/initramfs-tools/scripts/init-top/tcunlock
+		;;
+	dracut)
+		"$1" script "$from/module-setup.sh" "$dracut/module-setup.sh"
+		"$1" script "$from/load-tcunlock.sh" "$dracut/load-tcunlock.sh"
+		;;
+	mkinitcpio)
+		"$1" text "$from/install" /usr/lib/initcpio/install/tcunlock
+		"$1" text "$from/hook" /usr/lib/initcpio/hooks/tcunlock
+		"$1" text "$from/drop-in.conf" /etc/mkinitcpio.conf.d/zz-tcunlock.conf
+		;;
+	*) die "GENERATORS: '$2' is not initramfs-tools, dracut or mkinitcpio" ;;
+	esac
+}
+
+fill_in() {
+	sed -e "s|@BINDIR@|$BINDIR|g" -e "s|@UNITDIR@|$UNITDIR|g" -e "s|@DOCDIR@|$DOCDIR|g" \
+		-e "s|@VERSION@|$VERSION|g" "$1"
+}
+
+put_file() {
+	local target=$DESTDIR$3
+
+	mkdir -p "${target%/*}"
+	case $1 in
+	program) install -m755 "$2" "$target" ;;
+	data) install -m644 "$2" "$target" ;;
+	script) fill_in "$2" | install -m755 /dev/stdin "$target" ;;
+	text) fill_in "$2" | install -m644 /dev/stdin "$target" ;;
+	link) ln -sfn "$2" "$target" ;;
+	esac
+}
+
+print_path() {
+	echo "$3"
+}

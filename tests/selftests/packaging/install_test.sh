@@ -1,0 +1,105 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# make install with DESTDIR, the manual pages and the completion.
+
+# shellcheck source=tests/selftests/packaging/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+COMPLETION=/usr/share/bash-completion/bash_completion
+
+prefix() {
+	umask 077
+	stage install PREFIX=/opt/t
+	cd "stage dir"
+	cmp opt/t/bin/tcunlock "$TCU_BUILD/tcunlock"
+	cmp opt/t/bin/tcunlock-verify "$TCU_BUILD/tcunlock-verify"
+	[ "$(grep -rl '(/opt/t/bin/tcunlock .*image-files' usr | wc -l)" = 3 ]
+	[ -e usr/lib/systemd/system/sysinit.target.wants/tcunlock.service ]
+	[ ! -e etc/modprobe.d ]
+	[ ! -e usr/local ]
+	! grep -rIE '@[A-Z]+DIR@|@VERSION@' . || fail "a placeholder is left"
+	[ -z "$(find . ! -type l ! -perm 755 ! -perm 644)" ]
+	cd ..
+	stage uninstall PREFIX=/opt/t
+	[ -z "$(ls -A "stage dir")" ]
+}
+add "DESTDIR and PREFIX, there and back; staging enables nothing" prefix
+
+bad_settings() {
+	! stage install PREFIX=relative 2>err || fail "a relative PREFIX was taken"
+	complains "must be absolute"
+	! stage install GENERATORS=booster 2>err || fail "an unknown generator was taken"
+	complains "'booster'"
+	[ ! -e "stage dir" ]
+}
+add "bad settings install nothing" bad_settings
+
+release_only() {
+	stage install BUILD=build/test
+	cmp "stage dir/usr/local/bin/tcunlock" "$TCU_BUILD/tcunlock"
+	cmp "stage dir/usr/src/tcunlock-$VERSION/module/logic/pins.c" "$TOP/module/logic/pins.c"
+}
+add "BUILD= does not install the test build" release_only
+
+one_version() {
+	grep -qx "PACKAGE_VERSION=\"$VERSION\"" "$TOP/dkms.conf"
+	grep -qx "pkgver=$VERSION" "$TOP/packaging/arch/PKGBUILD"
+	grep -qx "Version: *$VERSION" "$TOP/packaging/rpm/tcunlock.spec"
+	[[ $(head -n 1 "$TOP/packaging/debian/changelog") == "tcunlock ($VERSION) "* ]]
+}
+add "every package has the module's version" one_version
+
+dkms_kernels() {
+	# shellcheck source=/dev/null
+	. "$TOP/dkms.conf"
+	printf '%s\n' 4.19.0 5.15.0-91 6.0.12 6.1.0-59 6.12.1 7.0.0 10.1 |
+		grep -E "$BUILD_EXCLUSIVE_KERNEL" >out
+	[ "$(xargs <out)" = "6.1.0-59 6.12.1 7.0.0 10.1" ]
+}
+add "DKMS skips kernels before 6.1" dkms_kernels
+
+# completes WORD...: the last is the one being typed. The choices go to "out".
+completes() {
+	# shellcheck disable=SC2016 # for the inner shell
+	bash -c 'source "$0"; source "$TOP/packaging/completion/$1"
+		tcunlock() { "$TCU_BUILD/tcunlock" --root root "$@"; }
+		COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMP_LINE="$*" COMP_POINT=${#COMP_LINE}
+		"_${1/-/_}" "$1"
+		echo "${COMPREPLY[*]}"' $COMPLETION "$@" >out 2>err
+}
+
+# describes PROGRAM PAGE [COMMAND...]: each option of its --help is in the page,
+# and is offered after one of the commands.
+describes() {
+	local option command offered=''
+
+	for command in "${@:3}"; do
+		# shellcheck disable=SC2086 # a command may be two words, or none
+		completes "$1" $command --
+		offered+=" $(cat out) "
+	done
+	for option in $("$TCU_BUILD/$1" --help | grep -oE -- '--[a-z-]+'); do
+		grep -qF -- "${option//-/\\-}" "$TOP/packaging/man/$2" || fail "$2 lacks $option"
+		[[ $offered == *" $option "* ]] || fail "the completion lacks $option"
+	done
+	[ -n "$option" ]
+}
+add "tcunlock's options are in its page and its completion" \
+	describes tcunlock tcunlock.8 enable disable "firmware list"
+add "so are tcunlock-verify's" describes tcunlock-verify tcunlock-verify.1 ''
+
+operands() {
+	device $CARD 2204
+	device 0000:02:00.0 1b80
+	completes tcunlock --root status d
+	[ "$(cat out)" = "doctor disable" ]
+	completes tcunlock firmware ''
+	[ "$(cat out)" = "import list" ]
+	completes tcunlock enable ''
+	[ "$(cat out)" = "all $CARD" ]
+	completes tcunlock-verify --device ''
+	[ "$(cat out)" = "$CARD 0000:02:00.0" ]
+}
+add "completion of commands and addresses" operands
+
+run_cases
