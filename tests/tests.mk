@@ -17,7 +17,7 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -static-libas
 # Packages come first, in a make of their own, since recipes ask pkg-config about them.
 SUBMAKE = $(MAKE) -s --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
-.PHONY: demo test lint rig test-programs
+.PHONY: demo test test-all lint rig test-programs
 
 demo:
 	@tests/demo
@@ -26,7 +26,15 @@ test:
 	@tests/rig/packages rig
 	@$(SUBMAKE) $(CACHE)/linux
 	@$(SUBMAKE) test-programs
+ifneq ($(filter system,$(or $(SUITES),system)),)
+	@tests/rig/packages system
+	@[ $$(id -u) != 0 ] || $(SUBMAKE) $(CACHE)/debian
+endif
 	@tests/run $(SUITES)
+
+test-all:
+	@tests/rig/packages distributions
+	@TCU_ALL=1 $(MAKE) --no-print-directory test
 
 lint:
 	@tests/rig/packages lint
@@ -37,7 +45,7 @@ lint:
 run-lint:
 	@tests/lint $(CPPFLAGS) $(TOOL_CPPFLAGS) $(CFLAGS) -Itests/sim -isystem $(KSELFTEST)
 
-$(addprefix $(CACHE)/,busybox linux firmware kernel-6.1 kernel-6.12 kernel-latest):
+$(addprefix $(CACHE)/,busybox linux firmware debian kernel-6.1 kernel-6.12 kernel-latest):
 	@tests/rig/fetch $(@F)
 
 include tests/sim/sim.mk
@@ -46,7 +54,7 @@ include tests/selftests/verify/verify.mk
 
 rig: $(BUILD)/sim/simcard $(BUILD)/guest/base.cpio
 
-test-programs: rig $(BUILD)/tcunlock $(LOGIC_TESTS) $(BUILD)/selftests/model/model_test \
+test-programs: rig tools $(CACHE)/kernel-6.1 $(LOGIC_TESTS) $(BUILD)/selftests/model/model_test \
 	$(foreach kernel,$(KERNELS),$(addprefix $(BUILD)/kernel-$(kernel)/,test.ko release.ko))
 
 $(FIXTURES)/.done: $(BUILD)/sim/mkfixtures

@@ -16,3 +16,21 @@ die() {
 pack() {
 	(cd "$1" && find . -mindepth 1 | cpio --quiet -o -H newc -R 0:0)
 }
+
+# number_at FILE OFFSET BYTES
+number_at() {
+	od -An -tu"$3" -j"$(($2))" -N"$3" "$1" | tr -d ' '
+}
+
+# extract_vmlinux FOLDER: booting the ELF inside its vmlinuz saves seconds of
+# emulated decompression.
+extract_vmlinux() {
+	local image=$1/vmlinuz start length
+
+	start=$((512 * (1 + $(number_at "$image" 0x1f1 1)) + $(number_at "$image" 0x248 4)))
+	length=$(($(number_at "$image" 0x24c 4) - 4))
+	dd if="$image" of="$1/packed" iflag=skip_bytes,count_bytes bs=1M \
+		skip="$start" count="$length" status=none
+	xz -dc "$1/packed" >"$1/vmlinux" 2>/dev/null || zstd -dc <"$1/packed" >"$1/vmlinux"
+	rm "$1/packed"
+}

@@ -1,0 +1,98 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# `make install` from a clone, with initramfs-tools and Debian's nvidia-current, without UEFI.
+# shellcheck disable=SC2016 # the scripts are for other shells
+
+# shellcheck source=tests/selftests/system/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+without_payload() {
+	create initramfs-tools nvidia-current
+	inside 'echo nvidia-current >>/etc/initramfs-tools/modules; update-initramfs -u'
+	remember_tree
+
+	expect 2 'make -s -j2 install CFLAGS=-O0'
+	says "The ampere payload is missing"
+	says "Loading at boot is not enabled"
+	inside "test ! -e /etc/modprobe.d/tcunlock.conf; $LIST_IMAGES"
+	never_says tcunlock
+}
+add "without the payload, install says so and enables nothing" without_payload
+
+with_payload() {
+	inside 'make -s install FIRMWARE=/root/payload'
+	says "Every boot will try to unlock each supported card"
+	says "1. Measure the stock rate"
+	says "3. Verify"
+	inside "$LIST_IMAGES | grep lib/firmware/tcunlock/.*/"
+	sed 's|.*/tcunlock/||' out | sort |
+		diff - <(printf 'ampere/%s.bin\n' {booter_load,bootloader,gsp}-570.144 payload)
+
+	boots_to_full_rate inside 'tcunlock doctor
+		tcunlock enable --once || echo "refused: $?"
+		tcunlock report'
+	says "Nothing was found that stands in the way"
+	says "--once needs EFI variables"
+	says "refused: 1"
+	says "| readout |"
+	never_says secret-host
+}
+add "install, boot, full rate: the driver inside the image" with_payload
+
+blacklisted() {
+	APPEND=module_blacklist=tcunlock boot "$STATE; tcunlock doctor || :"
+	says "bound, rate capped"
+	says "[blacklisted]"
+	never_says "card full"
+}
+add_slow "module_blacklist=tcunlock leaves the card to its driver" blacklisted
+
+driver_outside() {
+	branch_off
+	inside "sed -i /nvidia/d /etc/initramfs-tools/modules; update-initramfs -u; $LIST_IMAGES"
+	[ "$(grep tcunlock out)" = etc/modprobe.d/tcunlock.conf ]
+	boots_to_full_rate outside
+}
+add "the driver outside the image, to which the hook adds nothing" driver_outside
+
+disabled() {
+	branch_off
+	inside "tcunlock disable; $LIST_IMAGES"
+	never_says lib/tcunlock
+	boot "$STATE; test ! -e /sys/module/tcunlock"
+	says "bound, rate capped"
+	inside 'make -s install'
+	says "Loading at boot is not enabled"
+}
+add_slow "disable holds, through a boot and a reinstallation" disabled
+
+broken_upgrade() {
+	branch_off
+	expect 2 'echo "#error broken" >>module/main.c; make -s install'
+	complains "the installed release stays"
+	inside 'tcunlock doctor; ! grep -r "#error broken" /usr/src/tcunlock-*'
+}
+add_slow "an upgrade that does not build leaves the old module" broken_upgrade
+
+upgrade() {
+	next_release
+	inside 'make -s -j2 install CFLAGS=-O0 PREFIX=/usr; test ! -e /usr/local/bin/tcunlock'
+	has_one_module
+
+	branch_off
+	inside 'rm -r /lib/firmware/nvidia; update-initramfs -u'
+	boots_to_full_rate inside 'echo "module $(cat /sys/module/tcunlock/version)"'
+	says "module 0.9.9"
+}
+add_slow "an upgrade leaves one module, and needs NVIDIA's folder no longer" upgrade
+
+add_slow "a second kernel needs no further step" second_kernel
+
+uninstall() {
+	inside 'make -s uninstall'
+	says "Only a power-off is sure to restore the stock rate"
+	tree_is_as_it_was
+}
+add "uninstall leaves the system as it was" uninstall
+
+run_cases

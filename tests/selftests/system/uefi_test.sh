@@ -1,0 +1,144 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Under OVMF: the boot guard, trial boots and Secure Boot.
+# shellcheck disable=SC2016 # the scripts are for other shells
+
+# shellcheck source=tests/selftests/system/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# OVMF's public test key, and the pass phrase that its package publishes.
+TEST_KEY=/usr/share/ovmf/PkKek-1-snakeoil
+PASS_PHRASE=snakeoil
+
+RELOAD='reload() {
+	rmmod tcunlock
+	/usr/lib/tcunlock/load
+	echo "$1: $(cat /sys/class/tcunlock/$CARD/reason)"
+}'
+
+# hang [COMMAND]
+# The card shows the console, so its unlock waits for the driver. A lease on the
+# payload then holds the module up for good, and tells us when it has.
+hang() {
+	APPEND="modprobe.blacklist=nvidia systemd.mask=tcunlock.service" boot "$RELOAD"'
+		modprobe bootfb card=$CARD
+		/usr/lib/tcunlock/load
+		'"${1:-}"'
+		reload "with no driver in sight"
+
+		echo 100000 >/proc/sys/fs/lease-break-time
+		mkfifo /run/lease
+		perl -e '\''$| = 1; $SIG{IO} = sub { print "hung\n" };
+			open F, "<", shift and fcntl F, 1024, 1 or die; print "held\n"; sleep while 1'\'' \
+			/lib/firmware/tcunlock/ampere/payload.bin >/run/lease &
+		{ read -r state; modprobe nvidia & read -r state; } </run/lease
+		echo "the module is $state"'
+	says "with no driver in sight: boot-display"
+	says "the module is hung"
+}
+
+first_boot() {
+	create initramfs-tools nvidia
+	inside 'make -s -j2 install CFLAGS=-O0 FIRMWARE=/root/payload'
+	use_uefi
+	hang
+}
+add "a card that waits for its driver trips nothing; then the module hangs in the bind" first_boot
+
+after_hang() {
+	boot "$STATE; tcunlock doctor || :; tcunlock setup; tcunlock enable; $RELOAD; reload armed"
+	says "card capped skipped guard-tripped"
+	says "bound, rate capped"
+	says "hung or lost power while tcunlock 0.1.0 had $CARD"
+	says "but the boot guard has tripped"
+	says "armed: driver-bound"
+	grep -q "no card is unlocked: an earlier attempt hung" console.log
+}
+add "the next boot skips the unlock and says why, until it is enabled again" after_hang
+
+power_off() {
+	boot "$STATE; tcunlock report" --card 2204,fault=vanish-in-booter --card 2204
+	says "needs-power-off card-lost"
+	says "card full unlocked confirmed"
+	grep -qE '^\| booter \| [0-9]+ \| needs-power-off here' out
+
+	boot "$STATE; tcunlock report; tcunlock enable --once --dry-run"
+	says "card capped skipped guard-tripped"
+	says "$CARD needed a power-off after tcunlock 0.1.0 failed at step booter [card-lost]"
+}
+add "armed again, it unlocks; a card that needs a power-off trips it, whatever the next does" \
+	power_off
+
+trials() {
+	boot "$STATE; tcunlock enable --once"
+	says "card capped skipped dry-run-ok"
+	boots_to_full_rate outside
+	boot "$STATE; tcunlock doctor || :; tcunlock enable"
+	says "card capped skipped trial-over"
+	says "[trial-over]"
+}
+add_slow "a dry boot, then a single real one, then none" trials
+
+hang_in_trial() {
+	hang 'tcunlock enable --once'
+	boot 'tcunlock report; tcunlock enable'
+	says "had $CARD, at step files"
+}
+add_slow "after a hang in a trial, the report names the step" hang_in_trial
+
+mild_failures() {
+	boot "$STATE; $RELOAD; reload afterwards" --card 2204,fault=booter-error
+	says "card capped failed booter-error"
+	says "afterwards: driver-bound"
+}
+add_slow "a failure that leaves the card usable trips nothing" mild_failures
+
+# With the module in the image, so that the kernel that resumes runs it too.
+hibernation() {
+	branch_off
+	inside 'echo nvidia >>/etc/initramfs-tools/modules; update-initramfs -u
+		dd if=/dev/zero of=/swap bs=1M count=1024 status=none; mkswap /swap 2>&1
+		filefrag -v /swap | awk "\$1 == \"0:\" { print \"offset\", \$4 + 0 }"'
+	APPEND="resume=/dev/vda resume_offset=$(sed -n 's/^offset //p' out)"
+
+	boot "swapon /swap; echo reboot >/sys/power/disk; echo disk >/sys/power/state
+		dmesg | grep 'resumed, rate'; $RELOAD; reload resumed" --restart
+	says "resumed, rate"
+	says "resumed: driver-bound"
+}
+add_slow "hibernation trips nothing" hibernation
+
+sign_kernel() {
+	openssl pkey -in $TEST_KEY.key -passin pass:$PASS_PHRASE -out "$SYSTEM/test.key"
+	openssl x509 -in $TEST_KEY.pem -outform der -out "$SYSTEM/test.der"
+	on_disk bash -ec 'cp "$1"/test.{key,der} "$0/root"
+		sbsign --key "$1/test.key" --cert "$2" --output "$1/signed" "$0"/boot/vmlinuz-*
+		cp "$1/signed" "$0"/boot/vmlinuz-*' "$WORK/mount" "$SYSTEM" $TEST_KEY.pem
+}
+
+secure_boot() {
+	local module='$(modinfo -k "$(ls /lib/modules)" -n tcunlock)'
+	local sign='/lib/modules/*/build/scripts/sign-file sha256 /root/test.key /root/test.der'
+
+	branch_off
+	use_uefi secure
+	sign_kernel
+	inside "$sign /lib/modules/*/updates/dkms/nvidia.ko"
+	boot "$STATE; tcunlock doctor || :; modprobe tcunlock || :
+		strip -g $module; tcunlock doctor || :; modprobe tcunlock || :"
+	says "bound, rate capped"
+	says "sudo mokutil --import /var/lib/dkms/mok.pub"
+	says "which is not signed"
+	[ "$(grep -c "insert 'tcunlock': Key was rejected by service" out)" = 2 ]
+
+	# The firmware's own key stands in for an enrolled one, since no shim runs here.
+	inside 'printf "%s\n" mok_signing_key=/root/test.key mok_certificate=/root/test.der \
+			>/etc/dkms/framework.conf
+		make -s install'
+	boots_to_full_rate outside 'tcunlock doctor; cat /sys/kernel/security/lockdown'
+	says "[integrity]"
+}
+add_slow "Secure Boot: an unknown key, or none, is named and trips nothing; a known one unlocks" \
+	secure_boot
+
+run_cases
