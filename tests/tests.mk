@@ -51,6 +51,9 @@ $(addprefix $(CACHE)/,busybox linux firmware debian kernel-6.1 kernel-6.12 kerne
 include tests/sim/sim.mk
 include tests/fake/fake.mk
 include tests/selftests/verify/verify.mk
+include tests/selftests/faults/faults.mk
+include tests/debug/debug.mk
+include tests/fuzz/fuzz.mk
 
 rig: $(BUILD)/sim/simcard $(BUILD)/guest/base.cpio
 
