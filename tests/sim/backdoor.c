@@ -56,6 +56,20 @@ static void driver_started(struct card *card)
 	card->unlocked_by_host = false;
 }
 
+static void plan_reset(struct card *card, u32 kind)
+{
+	static const u32 states[RESET_KINDS] = {
+		[RESET_UNLOCKED] = BIT(STATE_UNLOCKED),
+		[RESET_GATE_OPEN] = BIT(STATE_GATE_OPEN),
+		[RESET_WPR2_UP] = BIT(STATE_WPR2_UP),
+	};
+
+	if (kind < RESET_KINDS)
+		card->next_states = states[kind];
+	else
+		violation(card, V_BACKDOOR, "unknown kind of reset %u", kind);
+}
+
 void backdoor_command(struct card *card, u32 word)
 {
 	u32 argument = word >> BACKDOOR_ARGUMENT_SHIFT, command = word & 0xff;
@@ -93,6 +107,9 @@ void backdoor_command(struct card *card, u32 word)
 		break;
 	case BACKDOOR_HAND_OVER:
 		card_hand_over(card, argument == HAND_OVER_RESUME);
+		break;
+	case BACKDOOR_NEXT_RESET:
+		plan_reset(card, argument);
 		break;
 	default:
 		violation(card, V_BACKDOOR, "unknown command %u", command);

@@ -57,9 +57,9 @@ void card_power_cycle(struct card *card)
 
 void card_reset(struct card *card)
 {
-	/* A machine resets its devices while it starts, and the chosen states must outlast that. */
-	u32 states = card->configured ? 0 : card->spec.states;
+	u32 states = card->next_states;
 
+	card->states_applied = true;
 	card_power_cycle(card);
 	config_reset(card, states & BIT(STATE_BUS_MASTER));
 
@@ -75,6 +75,14 @@ void card_reset(struct card *card)
 		card->engines.handoff = HANDOFF_DONE;
 }
 
+/* A machine may reset its devices several times while it starts; the states outlast them all. */
+void card_configured(struct card *card)
+{
+	if (card->states_applied)
+		card->next_states = 0;
+	card->states_applied = false;
+}
+
 void card_init(struct card *card, const struct spec *spec,
 	       const struct firmware firmware[FAMILIES], const struct card_host *host)
 {
@@ -82,6 +90,7 @@ void card_init(struct card *card, const struct spec *spec,
 	card->spec = *spec;
 	card->host = *host;
 	card->all_firmware = firmware;
+	card->next_states = spec->states;
 	card_reset(card);
 }
 

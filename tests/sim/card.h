@@ -77,7 +77,8 @@ struct card {
 	bool vanished;
 
 	enum phase phase;
-	bool configured;	/* the machine has got as far as its first PCI set-up */
+	u32 next_states;	/* BIT(enum state): what a machine reset leaves behind */
+	bool states_applied;	/* and the machine has not yet set the card up */
 	bool flr_announced;
 	bool unlocked_by_host;
 

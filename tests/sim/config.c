@@ -120,7 +120,7 @@ static void write_word(struct card *card, u32 offset, u32 lanes, u32 value)
 	put_le(card->config + offset, 4, (stored(card, offset) & ~mask) | (value & mask));
 
 	if (offset == PCI_COMMAND)
-		card->configured = true;
+		card_configured(card);
 	if (config_bus_master(card) != was_master) {
 		trace(card, "bus mastering %s", was_master ? "off" : "on");
 		if (!was_master)

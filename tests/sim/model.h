@@ -78,6 +78,7 @@ __printf(2, 3) void trace(struct card *card, const char *format, ...);
 
 /* card.c */
 void card_power_cycle(struct card *card);
+void card_configured(struct card *card);
 void card_flr(struct card *card);
 void card_bus_master_enabled(struct card *card);
 void card_hand_over(struct card *card, bool bus_master_allowed);

@@ -39,6 +39,12 @@ static void enumerate(struct bench *bench)
 	bench_bus_master(bench, false);
 }
 
+void bench_reboot(struct bench *bench)
+{
+	card_reset(&bench->card);
+	enumerate(bench);
+}
+
 struct bench *bench_new(const char *spec)
 {
 	const char *tree = getenv("TCU_FIRMWARE"), *fixtures = getenv("TCU_FIXTURES");

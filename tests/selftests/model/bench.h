@@ -30,6 +30,7 @@ struct bench {
 
 /* bench.c: the machine. One bench exists at a time; a new one replaces the last. */
 struct bench *bench_new(const char *spec);
+void bench_reboot(struct bench *bench);
 u8 *bench_alloc(struct bench *bench, size_t size);
 u64 bench_address(const struct bench *bench, const u8 *buffer);
 u32 bench_read(struct bench *bench, u32 offset);

@@ -278,6 +278,29 @@ TEST_F(family, must_start_fresh)
 	}
 }
 
+TEST_F(family, next_reset_leaves_the_chosen_state_once)
+{
+	struct bench *bench = bench_new(variant->id);
+
+	for (u32 kind = 0; kind < RESET_KINDS; kind++) {
+		bool open = kind == RESET_UNLOCKED || kind == RESET_GATE_OPEN;
+
+		bench_command(bench, BACKDOOR_NEXT_RESET, kind);
+		bench_bus_master(bench, false);
+		card_reset(&bench->card);
+		bench_reboot(bench);
+		EXPECT_EQ(open ? GATE_OPEN : GATE_CLOSED, bench_read(bench, variant->gate));
+		EXPECT_EQ(kind == RESET_UNLOCKED, !bench_read(bench, variant->readout));
+		EXPECT_EQ(kind == RESET_WPR2_UP, !!bench_read(bench, WPR2_HIGH));
+
+		bench_reboot(bench);
+		EXPECT_EQ(GATE_CLOSED, bench_read(bench, variant->gate));
+		EXPECT_EQ(0U, bench_read(bench, WPR2_HIGH));
+	}
+	bench_command(bench, BACKDOOR_NEXT_RESET, RESET_KINDS);
+	EXPECT_VIOLATIONS(bench, "backdoor");
+}
+
 TEST(wrong_signature_index)
 {
 	struct bench *bench = prepared("2204", "");
