@@ -21,8 +21,11 @@ struct tcu_attempt {
 	enum tcu_occasion occasion;
 	bool dry_run;
 	struct tcu_report *report;
-	struct tcu_kit *kit;	/* optional, and the attempt's to dispose of */
 	void (*announce)(const char *address, enum tcu_step step);	/* optional */
+
+	/* At resume: the kit, which is the attempt's to dispose of, or why there is none. */
+	struct tcu_kit *kit;
+	const struct tcu_report *before_sleep;
 
 	const struct tcu_profile *profile;
 	struct tcu_pci pci;

@@ -79,6 +79,7 @@ struct tcu_card *tcu_card_find_or_add(struct pci_dev *pdev, const struct tcu_mod
 		put_device(&card->dev);
 		return NULL;
 	}
+	tcu_quarantine_recall(card);
 	return card;
 }
 
@@ -92,6 +93,8 @@ void tcu_card_cancel_restore(struct tcu_card *card)
 void tcu_card_remove(struct tcu_card *card)
 {
 	tcu_card_cancel_restore(card);
+	if (card->report.needs_power_off)
+		tcu_quarantine_remember(card);
 	device_unregister(&card->dev);
 }
 
@@ -136,36 +139,39 @@ static bool needs_guard(struct tcu_card *card, enum tcu_occasion occasion)
 	       tcu_card_read_rate(card) != TCU_RATE_FULL;
 }
 
-/* @kit may be NULL. @report is fresh, or the one that @kit was created with. */
-void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion, struct tcu_kit *kit,
-		  struct tcu_report *report)
+void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion)
 {
 	bool guarded = needs_guard(card, occasion);
+	struct tcu_report report = { };
 	struct tcu_attempt attempt = {
 		.pdev = card->pdev,
 		.model = card->model,
 		.owner = &card->dev,
 		.occasion = occasion,
 		.dry_run = tcu_settings.dry_run,
-		.report = report,
-		.kit = kit,
 		.announce = guarded ? tcu_guard_step : NULL,
+		.report = &report,
 	};
 
 	/* Taken beforehand, since a module on its way out can no longer be pinned. */
-	if (!try_module_get(THIS_MODULE)) {
-		tcu_kit_destroy(kit);
+	if (!try_module_get(THIS_MODULE))
 		return;
+
+	if (occasion == TCU_AT_RESUME) {
+		swap(attempt.kit, card->sleep_kit);
+		attempt.before_sleep = &card->sleep_report;
 	}
 
 	mutex_lock(&attempt_lock);
 	tcu_unlock(&attempt);
 	if (guarded)
-		tcu_guard_leave(pci_name(card->pdev), report);
+		tcu_guard_leave(pci_name(card->pdev), &report);
 	mutex_unlock(&attempt_lock);
 
-	tcu_card_publish(card, report);
-	if (!report->needs_power_off)
+	tcu_card_publish(card, &report);
+	if (report.needs_power_off)
+		card->holds_bar0 = attempt.pci.claimed;
+	else
 		module_put(THIS_MODULE);
 }
 

@@ -39,7 +39,11 @@ struct tcu_card {
 	/* Between the start of a system sleep and its end. */
 	bool restore_after_sleep;
 	struct tcu_kit *sleep_kit;
-	struct tcu_report sleep_report;
+	struct tcu_report sleep_report;	/* of making that kit */
+
+	/* Once it needs a power-off. */
+	bool holds_bar0;
+	struct list_head removed;
 };
 
 #define to_tcu_card(d)	container_of(d, struct tcu_card, dev)
@@ -55,10 +59,12 @@ struct tcu_card *tcu_card_find_or_add(struct pci_dev *pdev, const struct tcu_mod
 void tcu_card_remove(struct tcu_card *card);
 void tcu_card_cancel_restore(struct tcu_card *card);
 bool tcu_card_may_try(const struct tcu_card *card);
-void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion, struct tcu_kit *kit,
-		  struct tcu_report *report);
+void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion);
 void tcu_card_publish(struct tcu_card *card, const struct tcu_report *report);
 enum tcu_rate tcu_card_read_rate(struct tcu_card *card);
+void tcu_quarantine_enforce(struct tcu_card *card);
+void tcu_quarantine_remember(struct tcu_card *card);
+void tcu_quarantine_recall(struct tcu_card *card);
 
 /* These do not. */
 enum tcu_rate tcu_card_rate(struct tcu_card *card);

@@ -113,11 +113,24 @@ int tcu_step_inspect(struct tcu_attempt *attempt)
 	return check_may_start_firmware(attempt);
 }
 
+/* Disks are asleep, so what came of loading the files before the sleep has to stand. */
+static void recall_files(struct tcu_attempt *attempt)
+{
+	const struct tcu_report *earlier = attempt->before_sleep;
+
+	attempt->report->gsp_image = earlier->gsp_image;
+	attempt->report->bad_file = earlier->bad_file;
+	if (!attempt->kit)
+		tcu_conclude(attempt->report, earlier->reason, "%s", earlier->detail);
+}
+
 int tcu_step_files(struct tcu_attempt *attempt)
 {
 	int err;
 
-	if (!attempt->kit)
+	if (attempt->occasion == TCU_AT_RESUME)
+		recall_files(attempt);
+	else
 		attempt->kit = tcu_kit_create(attempt->pdev, tcu_model_family(attempt->model),
 					      attempt->owner, attempt->report);
 	if (!attempt->kit)
@@ -215,10 +228,6 @@ int tcu_step_rom(struct tcu_attempt *attempt)
 				    rom.fwsec.version);
 
 	programs->fwsec = rom.fwsec;
-	programs->fwsec_copy = tcu_pool_alloc(&attempt->kit->pool, tcu_fwsec_copy_size(&rom.fwsec));
-	if (!programs->fwsec_copy)
-		return tcu_conclude(attempt->report, TCU_REASON_NO_MEMORY, "no memory for FWSEC");
-
 	tcu_fwsec_copy(&rom, programs->fwsec_copy->cpu, attempt->layout.frts);
 	return sign_programs(attempt, &rom);
 }

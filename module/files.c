@@ -6,6 +6,7 @@
  */
 #include <crypto/sha2.h>
 #include <linux/device.h>
+#include <linux/sched/signal.h>
 
 #include "files.h"
 
@@ -53,6 +54,10 @@ static int refuse(struct tcu_report *report, const struct tcu_pin *pin, int err)
 	char path[TCU_PATH_MAX];
 
 	tcu_file_path(path, pin);
+
+	/* Reading and vmalloc() give up for a dying process, with errors that blame the file. */
+	if (err != -EBADMSG && fatal_signal_pending(current))
+		return tcu_conclude(report, TCU_REASON_INTERRUPTED, "killed while loading %s", path);
 	if (err == -ENOMEM)
 		return tcu_conclude(report, TCU_REASON_NO_MEMORY, "no memory to load %s", path);
 

@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 
 #include "kit.h"
+#include "logic/fwsec.h"
 
 static int parse(struct tcu_kit *kit, const struct tcu_profile *profile, struct tcu_bytes *image,
 		 struct tcu_bytes *signature)
@@ -28,6 +29,11 @@ static int fill_buffers(struct tcu_kit *kit, struct tcu_bytes image, struct tcu_
 {
 	struct tcu_pool *pool = &kit->pool;
 	struct tcu_buffer *bootloader, *tree;
+
+	/* Room for any card's, since its ROM may be read when the machine is half awake. */
+	kit->programs.fwsec_copy = tcu_pool_alloc(pool, TCU_FWSEC_COPY_MAX);
+	if (!kit->programs.fwsec_copy)
+		return -ENOMEM;
 
 	kit->programs.booter_copy = tcu_pool_copy(pool, kit->programs.booter.image);
 	kit->payload = tcu_pool_copy(pool, tcu_file_bytes(&kit->files, TCU_ROLE_PAYLOAD));

@@ -9,7 +9,7 @@
 struct tcu_kit {
 	struct tcu_files files;
 	struct tcu_pool pool;
-	struct tcu_programs programs;		/* FWSEC comes later, from the card */
+	struct tcu_programs programs;		/* FWSEC is filled in later, from the card */
 	struct tcu_bootloader bootloader;
 	struct tcu_boot_sources sources;
 	struct tcu_buffer *payload;

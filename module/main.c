@@ -43,16 +43,17 @@ static const struct tcu_model *model_of(struct pci_dev *pdev)
 static void before_bind(struct tcu_card *card)
 {
 	const struct device_driver *driver = card->pdev->dev.driver;
-	struct tcu_report report = { };
 
+	if (card->report.needs_power_off)
+		tcu_quarantine_enforce(card);
 	if (!tcu_card_may_try(card))
 		return;
 
 	if (tcu_driver_is(driver, "vfio-pci"))
-		tcu_card_try(card, TCU_AT_VFIO_BIND, NULL, &report);
+		tcu_card_try(card, TCU_AT_VFIO_BIND);
 	else if (tcu_driver_is(driver, "nvidia") || tcu_driver_is(driver, "nouveau") ||
 		 tcu_driver_is(driver, "nova"))
-		tcu_card_try(card, TCU_AT_BIND, NULL, &report);
+		tcu_card_try(card, TCU_AT_BIND);
 }
 
 /* The events about drivers come with the device lock held; the other two do not. */
@@ -110,7 +111,7 @@ static void __init sweep_card(struct tcu_card *card)
 			     "%s had the card first; load tcunlock ahead of it", driver->name);
 		tcu_card_publish(card, &report);
 	} else {
-		tcu_card_try(card, TCU_AT_LOAD, NULL, &report);
+		tcu_card_try(card, TCU_AT_LOAD);
 	}
 }
 

@@ -40,11 +40,6 @@ static int finish_card(struct device *dev, void *unused)
 
 	device_lock(&card->pdev->dev);
 
-	/* Having no kit is news only if the card turns out to have needed one. */
-	if (card->restore_after_sleep && !card->sleep_kit &&
-	    tcu_card_read_rate(card) == TCU_RATE_CAPPED)
-		tcu_card_publish(card, &card->sleep_report);
-
 	/* The boot guard could not be told while the machine was waking. */
 	if (card->report.needs_power_off)
 		tcu_guard_leave(pci_name(card->pdev), &card->report);
@@ -76,17 +71,14 @@ struct notifier_block tcu_sleep_notifier = { .notifier_call = sleep_event, .prio
 static int restore_card(struct device *dev)
 {
 	struct tcu_card *card = to_tcu_card(dev);
-	struct tcu_kit *kit;
 
 	if (!device_trylock(&card->pdev->dev))
 		return 0;
 
-	kit = card->sleep_kit;
-	if (kit && may_restore(card)) {
-		card->sleep_kit = NULL;
-		card->restore_after_sleep = false;
-		tcu_card_try(card, TCU_AT_RESUME, kit, &card->sleep_report);
-	}
+	/* Even with no kit: a card whose gate has stayed open needs none. */
+	if (card->restore_after_sleep && may_restore(card))
+		tcu_card_try(card, TCU_AT_RESUME);
+	card->restore_after_sleep = false;
 	device_unlock(&card->pdev->dev);
 	return 0;
 }

@@ -37,9 +37,6 @@
 #define ENGINE_ID_MASK_GSP	0x400
 #define MAX_UCODE_ID		16
 
-/* IMEM has at most 511 blocks, and no falcon has more DMEM than that. */
-#define FALCON_MEMORY_LIMIT	SZ_128K
-
 #define INTERFACE_VERSION	0
 #define INTERFACE_HEADER_SIZE	1
 #define INTERFACE_ENTRY_SIZE	2
@@ -146,9 +143,9 @@ static const char *check_sizes(const struct tcu_rom *rom, const struct tcu_fwsec
 	    !tcu_fits(desc->data_offset, desc->dmem_size, image_size(desc)))
 		return "FWSEC's code or data lies outside its image";
 	if (desc->imem_phys_base % TCU_FALCON_BLOCK ||
-	    !tcu_fits(desc->imem_phys_base, desc->imem_size, FALCON_MEMORY_LIMIT) ||
-	    !tcu_fits(desc->imem_virt_base, desc->imem_size, FALCON_MEMORY_LIMIT) ||
-	    !tcu_fits(desc->dmem_phys_base, desc->dmem_size, FALCON_MEMORY_LIMIT))
+	    !tcu_fits(desc->imem_phys_base, desc->imem_size, TCU_FALCON_MEMORY_LIMIT) ||
+	    !tcu_fits(desc->imem_virt_base, desc->imem_size, TCU_FALCON_MEMORY_LIMIT) ||
+	    !tcu_fits(desc->dmem_phys_base, desc->dmem_size, TCU_FALCON_MEMORY_LIMIT))
 		return "FWSEC does not fit a falcon's memory";
 	return NULL;
 }

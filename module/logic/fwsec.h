@@ -5,6 +5,12 @@
 
 #include "rom.h"
 
+/* IMEM has at most 511 blocks, and no falcon has more DMEM than that. */
+#define TCU_FALCON_MEMORY_LIMIT	SZ_128K
+
+/* No ROM that parses has a larger copy. */
+#define TCU_FWSEC_COPY_MAX	(2 * TCU_FALCON_MEMORY_LIMIT)
+
 /* The copy is one buffer: the code, then the data at a 256-byte boundary. */
 u32 tcu_fwsec_data_start(const struct tcu_fwsec_desc *desc);
 u32 tcu_fwsec_copy_size(const struct tcu_fwsec_desc *desc);

@@ -47,6 +47,7 @@ const struct tcu_reason_info tcu_reasons[TCU_REASON_COUNT] = {
 	[TCU_REASON_ROM_INVALID]	= { "rom-invalid", TCU_OUTCOME_SKIPPED },
 	[TCU_REASON_NO_SIGNATURE]	= { "no-signature", TCU_OUTCOME_SKIPPED },
 	[TCU_REASON_NO_MEMORY]		= { "no-memory", TCU_OUTCOME_SKIPPED },
+	[TCU_REASON_INTERRUPTED]	= { "interrupted", TCU_OUTCOME_SKIPPED },
 	[TCU_REASON_NO_DMA]		= { "no-dma", TCU_OUTCOME_SKIPPED },
 
 	[TCU_REASON_FALCON_STUCK]	= { "falcon-stuck", TCU_OUTCOME_FAILED },

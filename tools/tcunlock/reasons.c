@@ -115,6 +115,10 @@ const struct reason_text reason_texts[TCU_REASON_COUNT] = {
 		"There was not enough free memory for the firmware's buffers.",
 		"Have tcunlock load early in the boot, or add memory, and reboot.",
 	},
+	[TCU_REASON_INTERRUPTED] = {
+		"The program that was loading the module or the driver was killed.",
+		"Load the card's driver, which tries the card again, or reboot.",
+	},
 	[TCU_REASON_NO_DMA] = {
 		"Bus mastering could not be turned on, in the card or in a bridge above it.",
 		"Look for PCI and IOMMU errors in the kernel log. If there are none, " DO_REPORT,
