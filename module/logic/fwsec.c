@@ -188,6 +188,30 @@ static const char *parse_interface(const struct tcu_rom *rom, struct tcu_fwsec_d
 	return "FWSEC's interface has no mapper";
 }
 
+static bool overlap(u32 a, u32 a_size, u32 b, u32 b_size)
+{
+	return a < b + b_size && b < a + a_size;
+}
+
+static u32 command_length(const struct tcu_fwsec_desc *desc)
+{
+	return desc->command_size < FRTS_COMMAND_PADDED ? FRTS_COMMAND_SIZE : FRTS_COMMAND_PADDED;
+}
+
+/* If one of our writes spoilt another, FWSEC would run a command that we never gave. */
+static const char *check_patches(const struct tcu_fwsec_desc *desc)
+{
+	u32 command = desc->command_offset, length = command_length(desc);
+
+	if (overlap(command, length, desc->mapper_offset, MAPPER_SIZE))
+		return "FWSEC's command buffer overlaps its mapper";
+	if (desc->version == 3 &&
+	    (overlap(desc->pkc_offset, TCU_RSA3K_SIZE, command, length) ||
+	     overlap(desc->pkc_offset, TCU_RSA3K_SIZE, desc->mapper_offset, MAPPER_SIZE)))
+		return "FWSEC's signature slot overlaps its mapper or command buffer";
+	return NULL;
+}
+
 int tcu_rom_parse_fwsec(struct tcu_rom *rom, u64 offset)
 {
 	struct tcu_fwsec_desc desc = { .offset = offset };
@@ -211,6 +235,8 @@ int tcu_rom_parse_fwsec(struct tcu_rom *rom, u64 offset)
 		error = check_sizes(rom, &desc);
 	if (!error)
 		error = parse_interface(rom, &desc);
+	if (!error)
+		error = check_patches(&desc);
 	if (error)
 		return tcu_rom_refuse(rom, error);
 
@@ -241,8 +267,7 @@ static void write_frts_command(const struct tcu_fwsec_desc *desc, u8 *data, u64 
 
 	tcu_put_le32(data + desc->mapper_offset + MAPPER_COMMAND, COMMAND_FRTS);
 
-	memset(command, 0, desc->command_size < FRTS_COMMAND_PADDED ? FRTS_COMMAND_SIZE :
-								      FRTS_COMMAND_PADDED);
+	memset(command, 0, command_length(desc));
 	tcu_put_le32(command + READ_VBIOS_VERSION, 1);
 	tcu_put_le32(command + READ_VBIOS_LENGTH, READ_VBIOS_SIZE);
 	tcu_put_le32(command + READ_VBIOS_FLAGS, READ_VBIOS_FLAGS_VALUE);

@@ -132,6 +132,23 @@ TEST_F(rom, damage_is_named)
 		     refusal(self->data, self->size));
 }
 
+TEST_F(rom, the_command_may_touch_the_mapper_but_not_overlap_it)
+{
+	static const char overlaps[] = "FWSEC's command buffer overlaps its mapper";
+	const struct tcu_fwsec_desc *desc = &self->intact.fwsec;
+	u8 *data = self->data + desc->offset + desc->size + desc->data_offset;
+	u8 *command_offset = data + desc->mapper_offset + 8;
+
+	tcu_put_le32(command_offset, desc->mapper_offset - 48);
+	EXPECT_STREQ("accepted", refusal(self->data, self->size));
+	tcu_put_le32(command_offset, desc->mapper_offset - 47);
+	EXPECT_STREQ(overlaps, refusal(self->data, self->size));
+	tcu_put_le32(command_offset, desc->mapper_offset + 63);
+	EXPECT_STREQ(overlaps, refusal(self->data, self->size));
+	tcu_put_le32(command_offset, desc->mapper_offset + 64);
+	EXPECT_STRNE(overlaps, refusal(self->data, self->size));
+}
+
 TEST_F(rom, whatever_parses_can_be_copied)
 {
 	int round, accepted = 0, refused = 0;
@@ -182,6 +199,28 @@ TEST(signature_follows_the_fuse)
 	EXPECT_EQ(-ENOKEY, tcu_fwsec_sign(&rom, copy, 0x1));
 	EXPECT_EQ(-ENOKEY, tcu_fwsec_sign(&rom, copy, 0xffffffff));
 	free(copy);
+	free(data);
+}
+
+TEST(the_signature_may_not_overlap_the_command)
+{
+	static const char overlaps[] =
+		"FWSEC's signature slot overlaps its mapper or command buffer";
+	size_t size;
+	u8 *data = read_file("TCU_FIXTURES", "ampere.rom", &size), *pkc_offset;
+	struct tcu_rom rom;
+
+	ASSERT_EQ(0, parse(&rom, data, size));
+	pkc_offset = data + rom.fwsec.offset + 8;
+
+	tcu_put_le32(pkc_offset, rom.fwsec.mapper_offset + 63);
+	EXPECT_STREQ(overlaps, refusal(data, size));
+	tcu_put_le32(pkc_offset, rom.fwsec.mapper_offset + 64);
+	EXPECT_STREQ("accepted", refusal(data, size));
+	tcu_put_le32(pkc_offset, rom.fwsec.command_offset - TCU_RSA3K_SIZE);
+	EXPECT_STREQ("accepted", refusal(data, size));
+	tcu_put_le32(pkc_offset, rom.fwsec.command_offset - TCU_RSA3K_SIZE + 1);
+	EXPECT_STREQ(overlaps, refusal(data, size));
 	free(data);
 }
 
