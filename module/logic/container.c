@@ -85,7 +85,8 @@ int tcu_booter_parse(struct tcu_booter *booter, struct tcu_bytes file)
 	    !is_whole_blocks_of(booter->image, load[LOAD_DATA], load[LOAD_DATA_SIZE]))
 		return -EINVAL;
 
-	if (!booter->signature_count || booter->signatures.size % booter->signature_count ||
+	if (!booter->signatures.size || !booter->signature_count ||
+	    booter->signatures.size % booter->signature_count ||
 	    booter->signature_offset < load[LOAD_DATA] ||
 	    !tcu_fits(booter->signature_offset - load[LOAD_DATA],
 		      booter->signatures.size / booter->signature_count, load[LOAD_DATA_SIZE]))
@@ -119,7 +120,10 @@ int tcu_bootloader_parse(struct tcu_bootloader *bootloader, struct tcu_bytes fil
 {
 	u32 desc[RISCV_WORDS];
 
-	if (!unwrap(&bootloader->image, desc, RISCV_WORDS, file))
+	if (!unwrap(&bootloader->image, desc, RISCV_WORDS, file) ||
+	    desc[RISCV_CODE] >= bootloader->image.size ||
+	    desc[RISCV_DATA] >= bootloader->image.size ||
+	    desc[RISCV_MANIFEST] >= bootloader->image.size)
 		return -EINVAL;
 
 	bootloader->code_offset = desc[RISCV_CODE];

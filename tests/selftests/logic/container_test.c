@@ -146,6 +146,36 @@ TEST_F(files, a_damaged_header_never_leads_outside_the_file)
 	}
 }
 
+/* Word @index of the header that follows the common one. */
+static u8 *header_word(struct tcu_bytes file, size_t index)
+{
+	return (u8 *)file.data + tcu_le32(file.data + 12) + index * sizeof(u32);
+}
+
+TEST_F(files, a_booter_without_signatures_is_refused)
+{
+	struct tcu_booter booter;
+
+	tcu_put_le32(header_word(self->booter, 1), 0);
+	EXPECT_EQ(-EINVAL, tcu_booter_parse(&booter, self->booter));
+}
+
+TEST_F(files, a_bootloader_has_its_parts_inside_its_image)
+{
+	static const size_t manifest_data_and_code[] = { 8, 10, 12 };
+	struct tcu_bootloader bootloader;
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(manifest_data_and_code); i++) {
+		u8 *offset = header_word(self->bootloader, manifest_data_and_code[i]);
+
+		tcu_put_le32(offset, variant->bootloader_size);
+		EXPECT_EQ(-EINVAL, tcu_bootloader_parse(&bootloader, self->bootloader));
+		tcu_put_le32(offset, variant->bootloader_size - 1);
+		EXPECT_EQ(0, tcu_bootloader_parse(&bootloader, self->bootloader));
+	}
+}
+
 TEST(generic_loader)
 {
 	struct tcu_bytes file = read_firmware("tu102", "gen_bootloader");
