@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
 #include <iconv.h>
 #include <jansson.h>
 #include <math.h>
@@ -127,11 +128,42 @@ static const char *get_string(struct reader *reader, json_t *object, const char 
 	return json_string_value(value) ?: "";
 }
 
+/* The byte that a \xNN at @text stands for, or 0. */
+static int escaped_byte(const char *text)
+{
+	const unsigned char *at = (const unsigned char *)text;
+
+	if (at[0] != '\\' || at[1] != 'x' || !isxdigit(at[2]) || !isxdigit(at[3]))
+		return 0;
+	return strtol((char []){ text[2], text[3], '\0' }, NULL, 16);
+}
+
+/*
+ * Text is saved as escape() makes it. Unless that is undone, it grows with each
+ * saving, until it is too long to be read.
+ */
+static char *unescape(const char *text)
+{
+	char *plain = xmalloc(strlen(text) + 1), *end = plain;
+
+	while (*text) {
+		int byte = escaped_byte(text);
+
+		*end++ = byte ?: *text;
+		text += byte ? strlen("\\x00") : 1;
+	}
+	*end = '\0';
+	return plain;
+}
+
 static void get_text(struct reader *reader, json_t *object, const char *key, enum need need,
 		     char *text, size_t size)
 {
-	if ((size_t)snprintf(text, size, "%s", get_string(reader, object, key, need)) >= size)
+	char *plain = unescape(get_string(reader, object, key, need));
+
+	if ((size_t)snprintf(text, size, "%s", plain) >= size)
 		fault(reader, key, "is longer than %zu bytes", size - 1);
+	free(plain);
 }
 
 static void read_conditions(struct reader *reader, json_t *owner, struct conditions *conditions)
@@ -232,8 +264,12 @@ static void read_card(struct reader *reader, json_t *object, struct card *card)
 	json_array_foreach(list, i, item)
 		read_gemm(reader, item, card);
 	list = get_list(reader, object, "notes", MAX_NOTES, JSON_STRING);
-	json_array_foreach(list, i, item)
-		card_note(card, "%s", json_string_value(item));
+	json_array_foreach(list, i, item) {
+		char *note = unescape(json_string_value(item));
+
+		card_note(card, "%s", note);
+		free(note);
+	}
 	card_drop_speeds_if_wrong(card);
 }
 
