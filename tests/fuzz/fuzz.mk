@@ -1,1 +1,48 @@
 # SPDX-License-Identifier: GPL-2.0-only
+# The fuzz targets: under libFuzzer for `make fuzz`, and replayed for `make test`.
+# Included by tests/tests.mk.
+
+FUZZ_TARGETS := rom container targets record
+
+FUZZ ?= $(FUZZ_TARGETS)
+FUZZ_SECONDS ?= 600
+FUZZ_CC ?= clang
+
+FUZZ_SOURCES_rom := $(addprefix module/logic/,rom_chain.c rom_bit.c fwsec.c)
+FUZZ_SOURCES_container := module/logic/container.c \
+	$(addprefix tools/tcunlock/,convert.c unpack.c)
+FUZZ_SOURCES_targets := module/logic/targets.c
+FUZZ_SOURCES_record := module/logic/targets.c tools/lib/output.c \
+	$(addprefix tools/verify/,compare.c conditions.c modes.c numbers.c record.c \
+		record-json.c record-read.c report.c stats.c svg.c terminal.c verdict.c)
+
+FUZZ_HEADERS := $(wildcard tests/fuzz/*.h module/logic/*.h tools/*/*.h)
+FUZZ_LINK = $(CPPFLAGS) $(TOOL_CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) \
+	$(shell pkg-config --libs jansson liblzma libzstd) -lm
+
+.PHONY: fuzz fuzz-compiler
+
+fuzz: $(FUZZ:%=$(BUILD)/fuzz/fuzz-%) $(FIXTURES)/.done
+	@tests/fuzz/run $(FUZZ_SECONDS) $(FUZZ)
+
+fuzz-compiler:
+	@mkdir -p $(BUILD)/fuzz
+	@echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | \
+		$(FUZZ_CC) -fsanitize=fuzzer,address,undefined -x c -o $(BUILD)/fuzz/probe - || \
+		{ echo "make fuzz needs clang and libFuzzer:" \
+			"in Debian, the packages clang and libclang-rt-dev" >&2; exit 1; }
+
+test-programs: $(FUZZ_TARGETS:%=$(BUILD)/fuzz/replay-%)
+
+define fuzz_rules
+$(BUILD)/fuzz/fuzz-$(1) $(BUILD)/fuzz/replay-$(1): tests/fuzz/$(1).c \
+	tools/lib/alloc.c tools/lib/blob.c $(FUZZ_SOURCES_$(1)) $(FUZZ_HEADERS)
+
+$(BUILD)/fuzz/fuzz-$(1): tests/fuzz/libfuzzer.c | fuzz-compiler
+	$$(FUZZ_CC) -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $$(FUZZ_LINK)
+
+$(BUILD)/fuzz/replay-$(1): tests/fuzz/replay.c
+	@mkdir -p $$(@D)
+	$$(CC) $$(SANITIZE) $$(FUZZ_LINK)
+endef
+$(foreach target,$(FUZZ_TARGETS),$(eval $(call fuzz_rules,$(target))))

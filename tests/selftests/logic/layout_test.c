@@ -7,7 +7,9 @@
 
 #include "logic/layout.h"
 
+#define ROUNDS		500000
 #define NO_WORKSPACE	0x1
+#define VGA_VALID	0x8
 #define TU10X_610	0x1bfadc8
 #define TU10X_570	0x1b34ea0
 #define GA10X_610	84226048
@@ -133,6 +135,95 @@ TEST(metadata)
 	for (i = 0; i < ARRAY_SIZE(expected); i++)
 		EXPECT_EQ(expected[i], tcu_le64(meta + i * sizeof(u64)))
 			TH_LOG("at byte %zu", i * sizeof(u64));
+}
+
+static u32 random_word(void)
+{
+	return (u32)random() << 16 ^ random();
+}
+
+/* Of any magnitude, which a uniform word is not. */
+static u32 random_size(void)
+{
+	return random_word() >> random() % 32;
+}
+
+static struct tcu_layout_input random_input(void)
+{
+	struct tcu_layout_input input = { .family = random() % TCU_FAMILY_COUNT };
+	struct tcu_layout plain;
+
+	input.vram_register = input.family == TCU_TURING ? random_word() : random_size();
+	input.vga_register = random_size();
+	input.bootloader_size = random_size();
+	input.image_size = random_size();
+
+	/* A workspace counts only in the last MiB, where chance would never put it. */
+	if (random() % 2 && !compute(&plain, input.family, input.vram_register, NO_WORKSPACE))
+		input.vga_register = (plain.vram_size / SZ_64K - random() % 20) << 8 | VGA_VALID;
+	return input;
+}
+
+/* From the top down: each is aligned, ends before the last begins, and wastes little. */
+static void check_regions(struct __test_metadata *_metadata, const struct tcu_layout *layout,
+			  const struct tcu_layout_input *input)
+{
+	const struct { u64 start, size, alignment; } regions[] = {
+		{ layout->wpr_end, 0, SZ_128K },
+		{ layout->frts, SZ_1M, SZ_128K },
+		{ layout->bootloader, input->bootloader_size, SZ_4K },
+		{ layout->image, input->image_size, SZ_64K },
+		{ layout->heap, layout->heap_size, SZ_1M },
+		{ layout->wpr_start, SZ_1M, SZ_1M },
+		{ layout->non_wpr, SZ_1M, SZ_1M },
+	};
+	u64 top = layout->vga;
+	size_t i;
+
+	ASSERT_LT(top, layout->vram_size);
+	ASSERT_LE(layout->vram_size - top, SZ_1M);
+	for (i = 0; i < ARRAY_SIZE(regions); top = regions[i++].start) {
+		ASSERT_EQ(0, regions[i].start % regions[i].alignment);
+		ASSERT_LE(regions[i].start, top);
+		ASSERT_LE(regions[i].size, top - regions[i].start);
+		ASSERT_LT(top - regions[i].start - regions[i].size, regions[i].alignment);
+	}
+	ASSERT_LE(layout->vram_size - top, SZ_256M);
+}
+
+TEST(any_layout_is_ordered_aligned_and_disjoint)
+{
+	int round, accepted = 0;
+	struct tcu_layout got;
+
+	srandom(1);
+	for (round = 0; round < ROUNDS; round++) {
+		struct tcu_layout_input input = random_input();
+		int err = tcu_layout_compute(&got, &input);
+
+		if (err) {
+			ASSERT_EQ(-ERANGE, err);
+			continue;
+		}
+		check_regions(_metadata, &got, &input);
+		ASSERT_GE(got.heap_size, 88 * SZ_1M);
+		ASSERT_EQ(0, got.frts / SZ_4K >> 32);
+		accepted++;
+	}
+	EXPECT_GT(accepted, ROUNDS / 10);
+	EXPECT_LT(accepted, ROUNDS - ROUNDS / 10);
+}
+
+TEST(every_memory_size_up_to_64_gib_has_room)
+{
+	struct tcu_layout_input input = { TCU_ADA, 256, NO_WORKSPACE, 36864, GA10X_610 };
+	struct tcu_layout got;
+
+	for (; input.vram_register <= 64 * 1024; input.vram_register++) {
+		ASSERT_EQ(0, tcu_layout_compute(&got, &input));
+		ASSERT_EQ((u64)input.vram_register * SZ_1M, got.vram_size);
+		check_regions(_metadata, &got, &input);
+	}
 }
 
 TEST_HARNESS_MAIN
