@@ -1,0 +1,147 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# firmware import at its limits: files that are too much for it, no room, and sudden death.
+
+# shellcheck source=tests/selftests/tool/firmware.sh
+. "$(dirname "$0")/firmware.sh"
+
+PAYLOAD=$FIXTURES/payload-turing.bin
+LIMIT=$((128 << 20))
+TOO_LARGE="it holds more than the limit of 128 MiB"
+
+# Room for a file at the limit and for the libraries, but not for what a bomb asks for.
+with_little_memory() {
+	launcher=(prlimit --as=$((400 << 20)))
+}
+
+# refused FILE MESSAGE: by name, and the payload after it is still imported.
+refused() {
+	turing_without payload.bin
+	with_little_memory
+	expect 1 firmware import "$1" "$PAYLOAD"
+	complains "$1: $2"
+	cmp "$PAYLOAD" "$STORE/turing/payload.bin"
+}
+
+# at_the_limit COMMAND...: a filter. Only a file that was read whole has the right digest.
+at_the_limit() {
+	truncate -s $LIMIT zeroes
+	"$@" <zeroes >largest
+	expect 1 firmware import --json --profile turing largest
+	noted unrecognised largest "$(digest zeroes)"
+
+	truncate -s +1 zeroes
+	"$@" <zeroes >larger
+	refused larger "$TOO_LARGE"
+}
+add "128 MiB is read, and one byte more is not" at_the_limit cat
+add "the same after unpacking" at_the_limit zstd -1 --no-content-size
+
+# repeat FILE DOUBLINGS
+repeat() {
+	for _ in $(seq "$2"); do
+		cat "$1" "$1" >doubled
+		mv doubled "$1"
+	done
+}
+
+# bomb COMMAND...: 16 GiB, in streams that each state at most their own size.
+bomb() {
+	head -c 4M /dev/zero | "$@" >packed
+	repeat packed 12
+	refused packed "$TOO_LARGE"
+}
+add "an xz bomb" bomb xz -0
+add "a zstd bomb" bomb zstd
+add "a zstd bomb with a window of 2 GiB" bomb zstd --long=31
+
+# The frame is a header and one empty block, which is damage. That is never found out.
+stated_size() {
+	printf '\50\265\57\375\300\130\0\0\0\0\0\1\0\0\1\0\0' >packed
+	refused packed "$TOO_LARGE"
+}
+add "a stated size of 1 TiB is refused without unpacking" stated_size
+
+# with_dictionary SIZE: the payload, for which xz must set aside that much to unpack it.
+with_dictionary() {
+	xz --lzma2="preset=0,dict=$1" <"$PAYLOAD" >packed
+}
+
+large_dictionary() {
+	turing_without payload.bin
+	with_dictionary 192MiB
+	expect 0 firmware import packed
+	cmp "$PAYLOAD" "$STORE/turing/payload.bin"
+}
+add "an xz dictionary of three times xz -9's is taken" large_dictionary
+
+# With all the memory that it wants, so that the refusal is the tool's own.
+huge_dictionary() {
+	turing_without payload.bin
+	with_dictionary 256MiB
+	expect 1 firmware import packed
+	complains "packed: unpacking it would take too much memory"
+	[ ! -e "$STORE/turing/payload.bin" ]
+}
+add "one of 256 MiB is refused" huge_dictionary
+
+huge_window() {
+	turing_without payload.bin
+	zstd --long=31 <"$PAYLOAD" >packed
+	zstd -lv packed | grep -F '(2147483648 B)'
+	with_little_memory
+	expect 0 firmware import packed
+	cmp "$PAYLOAD" "$STORE/turing/payload.bin"
+}
+add "a zstd window of 2 GiB costs no memory" huge_window
+
+# A folder whose payload and GSP image are both to be replaced.
+with_old_files() {
+	turing_without gsp-570.144.bin
+	echo old | tee "$STORE/turing/payload.bin" >"$STORE/turing/gsp-610.43.03.bin"
+	cp -r "$STORE/turing" before
+}
+
+full_disk() {
+	unshare -rm true || skip "there are no mount namespaces here"
+	with_old_files
+	# The disk has room for the payload but not for the image, and ends with its namespace.
+	# shellcheck disable=SC2016 # the inner shell's variables
+	launcher=(unshare -rm sh -c 'mount -t tmpfs -o size=1M disk "$0" && cp before/* "$0" &&
+		"$@"; status=$?; cp -r "$0" after; exit $status' "$STORE/turing")
+	expect 1 firmware import "$PAYLOAD" "$(gsp_610 turing)"
+	complains "cannot install $STORE/turing/gsp-610.43.03.bin: No space left on device"
+	cp "$PAYLOAD" before/payload.bin
+	diff -r before after
+}
+add "a full disk leaves the old file whole, and no other" full_disk
+
+# signal_in FUNCTION SIGNAL: the tool gets it when it calls that function, which then fails.
+signal_in() {
+	echo "int raise(int); int $1(void) { raise($(kill -l "$2")); return -1; }" |
+		"${CC:-cc}" -shared -fPIC -x c -o signal.so -
+	launcher=(env LD_PRELOAD="$PWD/signal.so")
+}
+
+terminated() {
+	with_old_files
+	signal_in fsync TERM
+	expect 143 firmware import "$PAYLOAD"
+	diff -r before "$STORE/turing"
+}
+add "so does SIGTERM" terminated
+
+# killed FUNCTION
+killed() {
+	with_old_files
+	signal_in "$1" KILL
+	for _ in 1 2 3; do
+		expect 137 firmware import "$PAYLOAD"
+		diff -r -x '.*' before "$STORE/turing"
+	done
+}
+for function in write fsync rename; do
+	add "SIGKILL in $function leaves the old files whole" killed $function
+done
+
+run_cases
