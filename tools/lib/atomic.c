@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +12,9 @@
 
 #define FILE_MODE	0644
 #define FOLDER_MODE	0755
+
+/* NAME is written as .NAME.partial-XXXXXX, which its writer keeps locked. */
+#define PARTIAL		".%s.partial-"
 
 static int sync_folder(const char *path)
 {
@@ -58,28 +63,57 @@ static int fill(int fd, const struct blob *contents)
 	return fchmod(fd, FILE_MODE) || fsync(fd) ? -errno : 0;
 }
 
+static void remove_if_abandoned(int folder, const char *name)
+{
+	int fd = openat(folder, name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+
+	if (fd < 0)
+		return;
+	if (!flock(fd, LOCK_EX | LOCK_NB))
+		unlinkat(folder, name, 0);
+	close(fd);
+}
+
+/* After SIGKILL or a power cut, only the next writer can clear up. */
+static void remove_leftovers(const char *folder, const char *name)
+{
+	char *prefix = xasprintf(PARTIAL, name);
+	DIR *dir = opendir(folder);
+	const struct dirent *entry;
+
+	while (dir && (entry = readdir(dir)))
+		if (!strncmp(entry->d_name, prefix, strlen(prefix)))
+			remove_if_abandoned(dirfd(dir), entry->d_name);
+	if (dir)
+		closedir(dir);
+	free(prefix);
+}
+
 static int write_and_rename(char *template, const char *path, const struct blob *contents)
 {
 	int fd = mkostemp(template, O_CLOEXEC), err;
 
 	if (fd < 0)
 		return -errno;
+	/* Where there are no locks, nothing is taken for abandoned either. */
+	flock(fd, LOCK_EX | LOCK_NB);
 	err = fill(fd, contents);
-	if (close(fd) && !err)
-		err = -errno;
 	if (!err && rename(template, path))
 		err = -errno;
 	if (err)
 		unlink(template);
+	close(fd);
 	return err;
 }
 
 int write_atomically(const char *folder, const char *name, const struct blob *contents)
 {
-	char *template = xasprintf("%s/.%s.XXXXXX", folder, name);
+	char *template = xasprintf("%s/" PARTIAL "XXXXXX", folder, name);
 	char *path = xasprintf("%s/%s", folder, name);
 	sigset_t all, before;
 	int err;
+
+	remove_leftovers(folder, name);
 
 	/* Ctrl-C waits, and a file size limit is an error: neither leaves 80 MB of litter. */
 	signal(SIGXFSZ, SIG_IGN);

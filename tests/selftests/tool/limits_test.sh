@@ -85,6 +85,14 @@ huge_dictionary() {
 }
 add "one of 256 MiB is refused" huge_dictionary
 
+changing_dictionaries() {
+	echo | xz --lzma2=preset=0,dict=32MiB >packed
+	echo | xz --lzma2=preset=0,dict=48MiB >>packed
+	repeat packed 10
+	refused packed "unpacking it would take too much memory"
+}
+add "so are small ones that add up to that" changing_dictionaries
+
 huge_window() {
 	turing_without payload.bin
 	zstd --long=31 <"$PAYLOAD" >packed
@@ -139,9 +147,26 @@ killed() {
 		expect 137 firmware import "$PAYLOAD"
 		diff -r -x '.*' before "$STORE/turing"
 	done
+	[ "$(find "$STORE/turing" -name '.*' | wc -l)" -le 1 ] || fail "each try leaves a file"
+
+	launcher=()
+	expect 1 firmware import "$PAYLOAD"
+	cp "$PAYLOAD" before/payload.bin
+	diff -r before "$STORE/turing"
 }
 for function in write fsync rename; do
-	add "SIGKILL in $function leaves the old files whole" killed $function
+	add "SIGKILL in $function leaves the old files, and the next try clears up" killed $function
 done
+
+others_files() {
+	local busy=$STORE/turing/.payload.bin.partial-in-use
+
+	turing_without payload.bin
+	touch "$STORE/turing/.payload.bin.backup"
+	launcher=(flock "$busy")
+	expect 0 firmware import "$PAYLOAD"
+	ls "$busy" "$STORE/turing/.payload.bin.backup"
+}
+add "it spares the file of an import that is still running, and the owner's" others_files
 
 run_cases
