@@ -67,12 +67,29 @@ bool unpacked_size(const struct blob *blob, u64 *size)
 	return is_xz(blob) ? xz_size(blob, size) : zstd_size(blob, size);
 }
 
+/*
+ * liblzma's own limit is on what it holds at one time. Each block can make it
+ * swap its dictionary for another, and millions of tiny ones then take minutes.
+ */
+static void *spend(void *context, size_t count, size_t size)
+{
+	size_t *budget = context;
+
+	if (__builtin_mul_overflow(count, size, &size) || size > *budget)
+		return NULL;
+	*budget -= size;
+	return malloc(size);
+}
+
 /* Not lzma_stream_buffer_decode(), which reports a short input as a full output. */
 static int unpack_xz(struct blob *out, size_t room, const struct blob *in)
 {
+	size_t budget = XZ_MEMORY_LIMIT;
+	const lzma_allocator allocator = { .alloc = spend, .opaque = &budget };
 	lzma_stream stream = {
 		.next_in = in->data, .avail_in = in->size,
 		.next_out = out->data, .avail_out = room,
+		.allocator = &allocator,
 	};
 	lzma_ret ret;
 
