@@ -29,8 +29,8 @@ fuzz-compiler:
 	@mkdir -p $(BUILD)/fuzz
 	@echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | \
 		$(FUZZ_CC) -fsanitize=fuzzer,address,undefined -x c -o $(BUILD)/fuzz/probe - || \
-		{ echo "make fuzz needs clang and libFuzzer:" \
-			"in Debian, the packages clang and libclang-rt-dev" >&2; exit 1; }
+		{ echo "make fuzz needs clang and libFuzzer. In Debian they are clang and" \
+			"libclang-rt-dev, which 'tests/rig/packages fuzz' installs." >&2; exit 1; }
 
 test-programs: $(FUZZ_TARGETS:%=$(BUILD)/fuzz/replay-%)
 
