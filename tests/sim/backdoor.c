@@ -2,6 +2,12 @@
 #include "backdoor.h"
 #include "model.h"
 
+static u32 count_unstruck(const struct card *card)
+{
+	return __builtin_popcount(card->spec.faults & ~card->faults_struck) +
+	       (card->spec.glitch.kind != GLITCH_NONE && !card->glitch.struck);
+}
+
 u32 backdoor_read(const struct card *card, u32 offset)
 {
 	const struct counters *counters = &card->counters;
@@ -29,6 +35,12 @@ u32 backdoor_read(const struct card *card, u32 offset)
 		return gate_readout(card) != 0;
 	case BACKDOOR_IMAGE_SIZE:
 		return counters->image_size;
+	case BACKDOOR_UNSTRUCK:
+		return count_unstruck(card);
+	case BACKDOOR_MAPPED_PAGES:
+		return iommu_mapped_pages(card);
+	case BACKDOOR_HIGH_READS:
+		return counters->high_reads;
 	default:
 		return 0;
 	}
@@ -70,11 +82,44 @@ static void plan_reset(struct card *card, u32 kind)
 		violation(card, V_BACKDOOR, "unknown kind of reset %u", kind);
 }
 
+static void clear_faults(struct card *card)
+{
+	/* What the host did about a fault is judged while the fault still excuses it. */
+	card_hand_over(card, true);
+	glitch_end(card);
+	spec_clear_faults(&card->spec);
+	card->faults_struck = 0;
+	card->glitch.struck = false;
+}
+
+/* An option comes a character at a time, and takes effect at its terminating zero. */
+static void spell_option(struct card *card, char next)
+{
+	struct spec spec = card->spec;
+	struct error error;
+
+	if (next) {
+		if (card->option_length < sizeof(card->option) - 1)
+			card->option[card->option_length++] = next;
+		else
+			violation(card, V_BACKDOOR, "the option is too long");
+		return;
+	}
+	card->option[card->option_length] = '\0';
+	card->option_length = 0;
+	trace(card, "back door option %s", card->option);
+	if (spec_amend(&spec, card->option, &error))
+		card->spec = spec;
+	else
+		violation(card, V_BACKDOOR, "%s", error.text);
+}
+
 void backdoor_command(struct card *card, u32 word)
 {
 	u32 argument = word >> BACKDOOR_ARGUMENT_SHIFT, command = word & 0xff;
 
-	trace(card, "back door command %u, argument %#x", command, argument);
+	if (command != BACKDOOR_OPTION)
+		trace(card, "back door command %u, argument %#x", command, argument);
 
 	switch (command) {
 	case BACKDOOR_POWER_CYCLE:
@@ -90,7 +135,7 @@ void backdoor_command(struct card *card, u32 word)
 		become(card, argument, card->spec.vram_mib);
 		break;
 	case BACKDOOR_DRIVER_STARTED:
-		card_hand_over(card, true);
+		card_driver_starts(card);
 		driver_started(card);
 		break;
 	case BACKDOOR_DRIVER_STOPPED:
@@ -101,15 +146,16 @@ void backdoor_command(struct card *card, u32 word)
 		become(card, card->spec.device, argument);
 		break;
 	case BACKDOOR_CLEAR_FAULTS:
-		/* What the host did about a fault is judged while the fault still excuses it. */
-		card_hand_over(card, true);
-		card->spec.faults = 0;
+		clear_faults(card);
 		break;
 	case BACKDOOR_HAND_OVER:
-		card_hand_over(card, argument == HAND_OVER_RESUME);
+		card_driver_looks(card, argument == HAND_OVER_RESUME);
 		break;
 	case BACKDOOR_NEXT_RESET:
 		plan_reset(card, argument);
+		break;
+	case BACKDOOR_OPTION:
+		spell_option(card, (char)argument);
 		break;
 	default:
 		violation(card, V_BACKDOOR, "unknown command %u", command);

@@ -19,12 +19,15 @@ enum backdoor_word {
 	BACKDOOR_CONFIG_WRITES = 0xd8,
 	BACKDOOR_CAPPED = 0xdc,
 	BACKDOOR_IMAGE_SIZE = 0xe0,
-	BACKDOOR_END = 0xe4,
+	BACKDOOR_UNSTRUCK = 0xe4,
+	BACKDOOR_MAPPED_PAGES = 0xe8,
+	BACKDOOR_HIGH_READS = 0xec,
+	BACKDOOR_END = 0xf0,
 };
 
-/* Capability id 9, last in the list, 0x30 bytes; the top byte is 'S' or, if foreign, 'F'. */
-#define BACKDOOR_HEADER_SIMULATED	0x53300009
-#define BACKDOOR_HEADER_FOREIGN		0x46300009
+/* Capability id 9, last in the list, 0x3c bytes; the top byte is 'S' or, if foreign, 'F'. */
+#define BACKDOOR_HEADER_SIMULATED	0x533c0009
+#define BACKDOOR_HEADER_FOREIGN		0x463c0009
 
 #define BACKDOOR_ARGUMENT_SHIFT		16
 
@@ -39,6 +42,7 @@ enum backdoor_command {
 	BACKDOOR_CLEAR_FAULTS = 8,
 	BACKDOOR_HAND_OVER = 9,
 	BACKDOOR_NEXT_RESET = 10,
+	BACKDOOR_OPTION = 11,
 };
 
 /* The argument of BACKDOOR_HAND_OVER. */

@@ -13,11 +13,28 @@ bool boot_is_done(const struct card *card)
 	return card->engines.boot_polls >= BOOT_DONE;
 }
 
+static bool boot_hangs_before(struct card *card, unsigned int poll)
+{
+	switch (poll) {
+	case BOOT_MEMORY_RANGE:
+		return card->family->vram_register == MEMORY_RANGE &&
+		       glitch_strikes(card, GLITCH_HANG, MEMORY_RANGE);
+	case BOOT_GSP_HALTED:
+		return glitch_strikes(card, GLITCH_HANG, GSP_BASE + CPUCTL);
+	case BOOT_MASK_OPEN:
+		return glitch_strikes(card, GLITCH_HANG, BOOT_PROGRESS_MASK);
+	case BOOT_DONE:
+		return strikes(card, FAULT_BOOT_NEVER_DONE) ||
+		       glitch_strikes(card, GLITCH_HANG, BOOT_PROGRESS);
+	default:
+		return false;
+	}
+}
+
 static bool poll_boot(struct card *card, unsigned int milestone)
 {
-	unsigned int limit = has_fault(card, FAULT_BOOT_NEVER_DONE) ? BOOT_DONE - 1 : BOOT_DONE;
-
-	if (card->engines.boot_polls < limit && ++card->engines.boot_polls == BOOT_DONE)
+	if (!boot_is_done(card) && !boot_hangs_before(card, card->engines.boot_polls + 1) &&
+	    ++card->engines.boot_polls == BOOT_DONE)
 		trace(card, "boot firmware done");
 	return card->engines.boot_polls >= milestone;
 }
@@ -52,11 +69,6 @@ static u32 read_gate(struct card *card)
 {
 	booter_poll(card);
 	return card->gate_open ? GATE_OPEN : GATE_CLOSED;
-}
-
-static bool within(u32 offset, u32 base, u32 size)
-{
-	return offset >= base && offset - base < size;
 }
 
 static u32 read_fuse_or_mask(const struct card *card, u32 offset)
@@ -145,7 +157,7 @@ static u64 read_rom(struct card *card, u32 offset, unsigned int width)
 	u64 value = 0;
 
 	card->counters.rom_reads++;
-	if (has_fault(card, FAULT_BAD_ROM) && rom.size > BAD_ROM_INTACT)
+	if (rom.size > BAD_ROM_INTACT && strikes(card, FAULT_BAD_ROM))
 		rom.size = BAD_ROM_INTACT;
 	while (width--)
 		value = value << 8 | (offset + width < rom.size ? rom.data[offset + width] : 0xff);
@@ -156,6 +168,12 @@ static bool check_width(struct card *card, u32 offset, unsigned int width)
 {
 	return (width == 4 && offset % 4 == 0) ||
 	       violation(card, V_ACCESS_WIDTH, "%u-byte access at %#x", width, offset);
+}
+
+/* The ROM has too many words for each to be a site of its own. */
+static u32 site_of(u32 offset)
+{
+	return within(offset, ROM_WINDOW, ROM_WINDOW_SIZE) ? align_down(offset, GPU_PAGE) : offset;
 }
 
 u64 card_memory_read(struct card *card, u64 address, unsigned int width)
@@ -169,20 +187,32 @@ u64 card_memory_read(struct card *card, u64 address, unsigned int width)
 	card->counters.bar0_reads++;
 	if (card->spec.foreign)
 		violation(card, V_FOREIGN, "read of %#x", offset);
-	if (bar == BAR_NONE || card->vanished)
+	dma_check_held(card);
+	stage_see_read(card, offset);
+	if (bar == BAR_NONE || glitch_vanishes(card, site_of(offset)))
 		return ones(width);
 	if (card->engines.dead_reads) {
 		card->engines.dead_reads--;
 		return ones(width);
 	}
 	if (within(offset, ROM_WINDOW, ROM_WINDOW_SIZE))
-		return read_rom(card, offset - ROM_WINDOW, width);
+		return glitch_read(card, site_of(offset), width,
+				   read_rom(card, offset - ROM_WINDOW, width));
 	if (!check_width(card, offset, width))
 		return ones(width);
 
 	/* The read may itself be the poll at which the card vanishes. */
 	value = read_register(card, offset);
-	return card->vanished ? READ_DEAD : value;
+	return card->vanished ? READ_DEAD : glitch_read(card, offset, width, value);
+}
+
+static bool is_permitted(struct card *card, u32 offset)
+{
+	const struct falcon *falcon = falcon_at(card, offset);
+
+	if (falcon)
+		return falcon_is_writable(card, falcon, offset % FALCON_SPAN);
+	return offset == card->family->ss0 || offset == card->family->ss1;
 }
 
 static void write_register(struct card *card, u32 offset, u32 value)
@@ -196,10 +226,8 @@ static void write_register(struct card *card, u32 offset, u32 value)
 		falcon_write(card, falcon, offset % FALCON_SPAN, value);
 	else if (offset == card->family->ss0)
 		gate_write_ss0(card, value);
-	else if (offset == card->family->ss1)
-		gate_write_ss1(card, value);
 	else
-		violation(card, V_STRAY_WRITE, "%#x written to %#x", value, offset);
+		gate_write_ss1(card, value);
 }
 
 void card_memory_write(struct card *card, u64 address, unsigned int width, u64 value)
@@ -211,13 +239,21 @@ void card_memory_write(struct card *card, u64 address, unsigned int width, u64 v
 		return;
 
 	card->counters.bar0_writes++;
-	if (card->vanished)
-		return;
+	dma_check_held(card);
+	stage_see_write(card, offset);
+
+	/* What was aimed at the wrong place counts even if it would never have arrived. */
 	if (card->spec.foreign)
 		violation(card, V_FOREIGN, "write to %#x", offset);
+	else if (!check_width(card, offset, width))
+		return;
+	else if (!is_permitted(card, offset))
+		violation(card, V_STRAY_WRITE, "%#llx written to %#x", value, offset);
+	else if (glitch_vanishes(card, offset))
+		return;
 	else if (bar == BAR_NONE)
 		violation(card, V_NOT_DECODING, "write to %#x with memory off or outside D0",
 			  offset);
-	else if (check_width(card, offset, width))
+	else if (!glitch_strikes(card, GLITCH_DROP, offset))
 		write_register(card, offset, value);
 }

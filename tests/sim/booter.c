@@ -72,9 +72,7 @@ static u32 verdict(struct card *card, const struct falcon *sec2)
 	engines->meta_address = (u64)sec2->value[STEP_MAILBOX1] << 32 | sec2->value[STEP_MAILBOX0];
 	if (!dma_read(card, "the metadata", engines->meta_address, engines->meta, META_SIZE))
 		return BOOTER_NO_DMA;
-	if (!metadata_check(card))
-		return BOOTER_REFUSED;
-	return has_fault(card, FAULT_BOOTER_ERROR) ? BOOTER_NO_DMA : 0;
+	return metadata_check(card) ? 0 : BOOTER_REFUSED;
 }
 
 void booter_start(struct card *card)
@@ -88,6 +86,8 @@ void booter_start(struct card *card)
 	card->phase = PHASE_BOOTER;
 	if (card->family->loader == LOADER_PORTS)
 		sec2->value[STEP_MAILBOX0] = BOOTER_BUSY;
+	else
+		sec2->riscv = strikes(card, FAULT_WRONG_CORE);
 }
 
 static void halt(struct card *card, struct falcon *sec2, u32 mailbox)
@@ -108,10 +108,11 @@ static void open_gate(struct card *card, struct falcon *sec2)
 	/* Seen on Turing, assumed for the others. */
 	card->engines.wpr2_low = card->engines.wpr_start >> WPR2_SHIFT;
 
-	if (family->marker && !has_fault(card, FAULT_NO_MARKER))
+	if (family->marker && !strikes(card, FAULT_NO_MARKER))
 		sec2->value[STEP_MAILBOX0] = family->marker;
 	if (!family->ends_with_flr) {
-		card->engines.wpr2_high = 0;
+		if (!strikes(card, FAULT_WPR2_STAYS_UP))
+			card->engines.wpr2_high = 0;
 		halt(card, sec2, 0);
 	}
 }
@@ -120,7 +121,10 @@ static void deliver_result(struct card *card, struct falcon *sec2)
 {
 	if (card->engines.booter_error)
 		halt(card, sec2, card->engines.booter_error);
-	else if (has_fault(card, FAULT_GATE_NEVER_OPENS) || card->phase != PHASE_BOOTER)
+	else if (strikes(card, FAULT_BOOTER_ERROR))
+		halt(card, sec2, card->spec.booter_status);
+	else if (strikes(card, FAULT_GATE_NEVER_OPENS) || sec2->riscv ||
+		 card->phase != PHASE_BOOTER)
 		trace(card, "Booter runs on with the gate closed");
 	else if (metadata_check_unchanged(card))
 		open_gate(card, sec2);
@@ -128,21 +132,33 @@ static void deliver_result(struct card *card, struct falcon *sec2)
 		halt(card, sec2, BOOTER_REFUSED);
 }
 
+static bool halts_at(const struct card *card, unsigned int poll)
+{
+	return poll == POLL_HALT_AFTER_MARKER && card->phase == PHASE_OPEN &&
+	       card->family->booter_halts;
+}
+
+static bool hangs_before(struct card *card, const struct falcon *sec2, unsigned int poll)
+{
+	if (poll == POLL_RESULT)
+		return glitch_strikes(card, GLITCH_HANG, card->family->gate);
+	return halts_at(card, poll) && falcon_hangs(card, sec2, CPUCTL);
+}
+
 void booter_poll(struct card *card)
 {
 	struct falcon *sec2 = &card->engines.falcons[SEC2];
 
-	if (!sec2->running)
+	if (!sec2->running || hangs_before(card, sec2, sec2->polls + 1))
 		return;
 	sec2->polls++;
 
-	if (sec2->polls == POLL_VANISH && has_fault(card, FAULT_VANISH_IN_BOOTER)) {
+	if (sec2->polls == POLL_VANISH && strikes(card, FAULT_VANISH_IN_BOOTER)) {
 		trace(card, "vanished");
 		card->vanished = true;
 	} else if (sec2->polls == POLL_RESULT) {
 		deliver_result(card, sec2);
-	} else if (sec2->polls == POLL_HALT_AFTER_MARKER && card->phase == PHASE_OPEN &&
-		   card->family->booter_halts) {
+	} else if (halts_at(card, sec2->polls)) {
 		metadata_check_unchanged(card);
 		halt(card, sec2, sec2->value[STEP_MAILBOX0]);
 	}

@@ -49,6 +49,7 @@ void card_power_cycle(struct card *card)
 	gate_reset(card);
 	card->phase = PHASE_IDLE;
 	card->vanished = false;
+	card->glitch = (struct glitch_state){};
 	card->flr_announced = false;
 	card->counters.reported = 0;
 	trace(card, "power on as %04x (%s), %u MiB", card->spec.device, card->family->name,
@@ -108,6 +109,26 @@ static void judge_flr(struct card *card)
 		metadata_check_stock_signature(card);
 }
 
+/* Assumed: all else starts afresh around firmware that outlives an FLR. */
+static void reset_idle_engines(struct card *card)
+{
+	const struct engines before = card->engines;
+
+	reset_engines(card);
+	for (int id = 0; id < FALCONS; id++) {
+		if (before.falcons[id].running && strikes(card, FAULT_FLR_SPARES_FIRMWARE)) {
+			card->engines.falcons[id] = before.falcons[id];
+			memcpy(card->engines.held, before.held, sizeof(before.held));
+		}
+	}
+}
+
+void card_flr_lost(struct card *card)
+{
+	if (card->phase != PHASE_IDLE)
+		card->phase = PHASE_LOST;
+}
+
 void card_flr(struct card *card)
 {
 	bool announced = card->flr_announced;
@@ -129,31 +150,33 @@ void card_flr(struct card *card)
 	else
 		judge_flr(card);
 
-	if (has_fault(card, FAULT_FLR_IGNORED)) {
-		if (ends_run)
-			card->phase = PHASE_LOST;
+	stage_see_flr(card);
+	if (strikes(card, FAULT_FLR_IGNORED)) {
+		card_flr_lost(card);
 		return;
 	}
+	glitch_end(card);
 
 	/*
 	 * Only the host that ran the firmware comes back at once. Anyone else would find the
 	 * card alive, since time would have passed where the model counts reads.
 	 */
 	ends_run = ends_run && card->phase != PHASE_AFTER_FLR;
-	reset_engines(card);
+	reset_idle_engines(card);
 	if (ends_run && card->family->ends_with_flr)
 		card->engines.dead_reads = DEAD_READS_AFTER_FLR;
 	card->phase = ends_run ? PHASE_AFTER_FLR : PHASE_IDLE;
 
 	config_reset(card, false);
-	if (!card->family->ends_with_flr || has_fault(card, FAULT_FLR_LOSES_UNLOCK))
+	if (!card->family->ends_with_flr || strikes(card, FAULT_FLR_LOSES_UNLOCK))
 		gate_reset(card);
 }
 
 static bool sec2_reset_is_owed(const struct card *card)
 {
 	return card->phase == PHASE_AFTER_FLR && card->family->ends_with_flr &&
-	       !falcon_did(&card->engines.falcons[SEC2], STEP_SCRUBBED);
+	       !falcon_did(&card->engines.falcons[SEC2], STEP_SCRUBBED) &&
+	       !glitch_dropped(card, STAGE_RESET_WAIT, SEC2_BASE + ENGINE);
 }
 
 void card_bus_master_enabled(struct card *card)
@@ -174,7 +197,7 @@ static bool flr_is_owed(const struct card *card)
 	return card->phase != PHASE_OPEN && !has_fault(card, FAULT_NO_FLR);
 }
 
-void card_hand_over(struct card *card, bool bus_master_allowed)
+static void judge_hand_over(struct card *card, bool master_left_on)
 {
 	if (card->phase == PHASE_IDLE || card->phase == PHASE_LOST || card->vanished)
 		return;
@@ -187,9 +210,39 @@ void card_hand_over(struct card *card, bool bus_master_allowed)
 		violation(card, V_HAND_OVER, "GSP was reset, so a driver cannot see it halted");
 	else if (card->engines.falcons[GSP].in_reset || card->engines.falcons[SEC2].in_reset)
 		violation(card, V_HAND_OVER, "a falcon is still held in reset");
-	else if (config_bus_master(card) && !bus_master_allowed)
+	else if (master_left_on)
 		violation(card, V_HAND_OVER, "bus mastering was left on");
 	card->phase = PHASE_IDLE;
+}
+
+/* The host may be unable to tidy such a card up. Then it must keep every driver away. */
+static bool may_be_withheld(const struct card *card)
+{
+	return card->glitch.struck || card->faults_struck & BIT(FAULT_FLR_SPARES_FIRMWARE);
+}
+
+void card_hand_over(struct card *card, bool bus_master_allowed)
+{
+	if (may_be_withheld(card))
+		return;
+	judge_hand_over(card, config_bus_master(card) && !bus_master_allowed);
+}
+
+void card_driver_looks(struct card *card, bool bus_master_allowed)
+{
+	/* A host that wrote nothing could cure nothing, so the card recovers by itself. */
+	if (card->glitch.stage < STAGE_FWSEC_LOAD)
+		glitch_end(card);
+	stage_reach(card, STAGE_DRIVER);
+
+	card->master_left_on = config_bus_master(card) && !bus_master_allowed;
+	card_hand_over(card, bus_master_allowed);
+}
+
+void card_driver_starts(struct card *card)
+{
+	judge_hand_over(card, card->master_left_on);
+	card->master_left_on = false;
 }
 
 void card_finish(struct card *card)

@@ -10,6 +10,8 @@
 
 #define CONFIG_SIZE	256
 #define META_SIZE	256
+#define HELD_BUFFERS	16
+#define OPTION_MAX	64
 
 struct card_host {
 	void *context;
@@ -33,6 +35,16 @@ enum phase {
 	PHASE_LOST,		/* the host tried an FLR and the card ignored it */
 };
 
+struct mapping {
+	u64 address, physical;
+};
+
+/* A buffer that firmware was given, by the first and the latest page that it read there. */
+struct held_buffer {
+	const char *what;
+	struct mapping first, last;
+};
+
 /* Everything that an FLR returns to its cold value. */
 struct engines {
 	struct falcon falcons[FALCONS];
@@ -41,6 +53,8 @@ struct engines {
 	u32 wpr2_low, wpr2_high, frts_status, handoff;
 	bool wpr_masks_open;
 	bool driver_running;
+
+	struct held_buffer held[HELD_BUFFERS];
 
 	bool fwsec_accepted;
 	bool booter_started;
@@ -54,7 +68,7 @@ struct engines {
 struct counters {
 	u32 bar0_reads, bar0_writes, rom_reads, config_writes;
 	u32 fwsec_starts, booter_starts, flrs, violations;
-	u32 image_size;
+	u32 image_size, high_reads;
 	u64 reported;		/* one bit for each kind of violation */
 };
 
@@ -81,6 +95,12 @@ struct card {
 	bool states_applied;	/* and the machine has not yet set the card up */
 	bool flr_announced;
 	bool unlocked_by_host;
+	bool master_left_on;	/* when a driver last probed */
+
+	u32 faults_struck;	/* BIT(enum fault) */
+	struct glitch_state glitch;
+	char option[OPTION_MAX];	/* as far as the back door has spelt it */
+	size_t option_length;
 
 	struct counters counters;
 	bool violated;		/* ever: clearing the counters does not hide it */

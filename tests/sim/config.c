@@ -10,6 +10,7 @@
 #define REVISION	0xa1
 #define PM_CAP		0x60
 #define EXPRESS_CAP	0x78
+#define DEVICE_CONTROL	(EXPRESS_CAP + PCI_EXP_DEVCTL)
 #define DEVCAP		0x012c8de1
 #define BAR_SIZE	(16 * MIB)
 
@@ -36,7 +37,7 @@ static const struct config_word words[WORD(CONFIG_SIZE)] = {
 	[WORD(PM_CAP)] = { PCI_CAP_ID_PM | EXPRESS_CAP << 8 | 3 << 16, 0 },
 	[WORD(PM_CAP + PCI_PM_CTRL)] = { PCI_PM_CTRL_NO_SOFT_RESET, PCI_PM_CTRL_STATE_MASK },
 	[WORD(EXPRESS_CAP)] = { PCI_CAP_ID_EXP | BACKDOOR_HEADER << 8 | 2 << 16, 0 },
-	[WORD(EXPRESS_CAP + PCI_EXP_DEVCTL)] = { 0x2810, PCI_EXP_DEVCTL_BCR_FLR - 1 },
+	[WORD(DEVICE_CONTROL)] = { 0x2810, PCI_EXP_DEVCTL_BCR_FLR - 1 },
 	[WORD(EXPRESS_CAP + PCI_EXP_LNKCAP)] = { PCI_EXP_LNKCAP_SLS_2_5GB | 16 << 4, 0 },
 	[WORD(EXPRESS_CAP + PCI_EXP_LNKCTL)] = {
 		(PCI_EXP_LNKSTA_CLS_2_5GB | 16 << PCI_EXP_LNKSTA_NLW_SHIFT) << 16,
@@ -82,22 +83,25 @@ static bool in_backdoor(u32 offset)
 	return offset >= BACKDOOR_HEADER && offset < BACKDOOR_END;
 }
 
-static u32 read_word(const struct card *card, u32 offset)
+static bool transactions_pending(struct card *card)
 {
-	if (in_backdoor(offset))
-		return backdoor_read(card, offset);
-	if (card->vanished)
-		return READ_DEAD;
+	if (card->phase == PHASE_IDLE)
+		return false;
+	return strikes(card, FAULT_TRANSACTIONS_PENDING) ||
+	       glitch_strikes(card, GLITCH_HANG, CONFIG_SITES + DEVICE_CONTROL);
+}
 
+static u32 true_word(struct card *card, u32 offset)
+{
 	switch (offset) {
 	case PCI_VENDOR_ID:
 		return VENDOR_NVIDIA | (u32)card->spec.device << 16;
 	case PCI_CLASS_REVISION:
 		return REVISION | card->spec.class << 16;
 	case EXPRESS_CAP + PCI_EXP_DEVCAP:
-		return DEVCAP | (has_fault(card, FAULT_NO_FLR) ? 0 : PCI_EXP_DEVCAP_FLR);
-	case EXPRESS_CAP + PCI_EXP_DEVCTL:
-		if (has_fault(card, FAULT_TRANSACTIONS_PENDING) && card->phase != PHASE_IDLE)
+		return DEVCAP | (strikes(card, FAULT_NO_FLR) ? 0 : PCI_EXP_DEVCAP_FLR);
+	case DEVICE_CONTROL:
+		if (transactions_pending(card))
 			return stored(card, offset) | PCI_EXP_DEVSTA_TRPND << 16;
 		return stored(card, offset);
 	default:
@@ -105,8 +109,21 @@ static u32 read_word(const struct card *card, u32 offset)
 	}
 }
 
+static u32 read_word(struct card *card, u32 offset)
+{
+	if (in_backdoor(offset))
+		return backdoor_read(card, offset);
+	if (glitch_vanishes(card, CONFIG_SITES + offset))
+		return READ_DEAD;
+	/* Until then it is the PCI core that reads, to save what it will restore unchecked. */
+	if (!stage_has_written(card))
+		return true_word(card, offset);
+	return glitch_read(card, CONFIG_SITES + offset, 4, true_word(card, offset));
+}
+
 u32 card_config_read(struct card *card, u32 offset, unsigned int width)
 {
+	dma_check_held(card);
 	if (offset >= CONFIG_SIZE)
 		return ones(width);
 	return read_word(card, align_down(offset, 4)) >> (offset % 4 * 8) & ones(width);
@@ -115,7 +132,18 @@ u32 card_config_read(struct card *card, u32 offset, unsigned int width)
 static void write_word(struct card *card, u32 offset, u32 lanes, u32 value)
 {
 	u32 mask = words[WORD(offset)].writable & lanes;
+	bool flr = offset == DEVICE_CONTROL && value & lanes & PCI_EXP_DEVCTL_BCR_FLR;
 	bool was_master = config_bus_master(card);
+
+	if (offset == PCI_COMMAND && was_master && mask & ~value & PCI_COMMAND_MASTER)
+		stage_see_dma_stop(card);
+	if (glitch_vanishes(card, CONFIG_SITES + offset))
+		return;
+	if (glitch_strikes(card, GLITCH_DROP, CONFIG_SITES + offset)) {
+		if (flr)
+			card_flr_lost(card);
+		return;
+	}
 
 	put_le(card->config + offset, 4, (stored(card, offset) & ~mask) | (value & mask));
 
@@ -126,7 +154,7 @@ static void write_word(struct card *card, u32 offset, u32 lanes, u32 value)
 		if (!was_master)
 			card_bus_master_enabled(card);
 	}
-	if (offset == EXPRESS_CAP + PCI_EXP_DEVCTL && value & lanes & PCI_EXP_DEVCTL_BCR_FLR)
+	if (flr)
 		card_flr(card);
 }
 
@@ -134,12 +162,12 @@ void card_config_write(struct card *card, u32 offset, unsigned int width, u32 va
 {
 	unsigned int shift = offset % 4 * 8;
 
+	dma_check_held(card);
 	if (offset == BACKDOOR_COMMAND)
 		backdoor_command(card, value & ones(width));
 	if (in_backdoor(offset) || offset >= CONFIG_SIZE)
 		return;
 
 	card->counters.config_writes++;
-	if (!card->vanished)
-		write_word(card, align_down(offset, 4), ones(width) << shift, value << shift);
+	write_word(card, align_down(offset, 4), ones(width) << shift, value << shift);
 }

@@ -4,7 +4,60 @@
 
 #include "model.h"
 
-#define DMA_LIMIT	(4 * GIB)
+static void hold(struct card *card, const char *what, struct mapping page)
+{
+	struct held_buffer *held = card->engines.held;
+
+	for (size_t i = 0; i < HELD_BUFFERS; i++) {
+		if (!held[i].what)
+			held[i] = (struct held_buffer){ what, .first = page };
+		if (!strcmp(held[i].what, what)) {
+			held[i].last = page;
+			return;
+		}
+	}
+}
+
+void dma_release_held(struct card *card)
+{
+	memset(card->engines.held, 0, sizeof(card->engines.held));
+}
+
+static bool still_mapped(const struct card *card, struct mapping page)
+{
+	u64 physical;
+
+	return iommu_translate(card, page.address, &physical) && physical == page.physical;
+}
+
+/*
+ * Called at every access, as the card has no time of its own. Bus mastering does not matter:
+ * whoever turns it on next would let the firmware loose on memory that has a new owner.
+ */
+void dma_check_held(struct card *card)
+{
+	const struct engines *engines = &card->engines;
+	const struct held_buffer *held = engines->held;
+
+	if (!engines->falcons[GSP].running && !engines->falcons[SEC2].running)
+		return;
+	for (size_t i = 0; i < HELD_BUFFERS && held[i].what; i++)
+		if (!still_mapped(card, held[i].first) || !still_mapped(card, held[i].last))
+			violation(card, V_DMA_FREED, "%s went while firmware ran", held[i].what);
+}
+
+static bool read_within_page(struct card *card, const char *what, u64 address, u8 *to, size_t size)
+{
+	struct mapping page = { .address = address };
+
+	if (!iommu_translate(card, address, &page.physical))
+		return violation(card, V_DMA_UNMAPPED, "%s at %#llx", what, address);
+	if (!card->host.dma_read(card->host.context, page.physical, to, size))
+		return violation(card, V_DMA_ADDRESS, "%s at %#llx: not memory", what, address);
+	card->counters.high_reads += page.physical >= DMA_LIMIT;
+	hold(card, what, page);
+	return true;
+}
 
 /* For looking at what the host has prepared, where real hardware would not read. */
 bool dma_peek(struct card *card, const char *what, u64 address, void *to, size_t size)
@@ -14,8 +67,14 @@ bool dma_peek(struct card *card, const char *what, u64 address, void *to, size_t
 				 what, address);
 	if (address >= DMA_LIMIT || size > DMA_LIMIT - address)
 		return violation(card, V_DMA_ADDRESS, "%s at %#llx: above 4 GiB", what, address);
-	if (!card->host.dma_read(card->host.context, address, to, size))
-		return violation(card, V_DMA_ADDRESS, "%s at %#llx: not memory", what, address);
+
+	for (size_t done = 0, part; done < size; done += part) {
+		part = GPU_PAGE - (address + done) % GPU_PAGE;
+		if (part > size - done)
+			part = size - done;
+		if (!read_within_page(card, what, address + done, (u8 *)to + done, part))
+			return false;
+	}
 	return true;
 }
 

@@ -127,35 +127,51 @@ static const struct writable *find_writable(const struct card *card, const struc
 	return NULL;
 }
 
-/* Counts one poll towards a step; true until the host has seen it finish. */
-static bool still_busy(struct falcon *falcon, unsigned int *polls, enum step step)
+bool falcon_is_writable(const struct card *card, const struct falcon *falcon, u32 offset)
 {
+	return offset == ENGINE || find_writable(card, falcon, offset);
+}
+
+/* For the poll that would end a wait on the register at @offset. */
+bool falcon_hangs(struct card *card, const struct falcon *falcon, u32 offset)
+{
+	u32 base = falcon->id == GSP ? GSP_BASE : SEC2_BASE;
+
+	return glitch_strikes(card, GLITCH_HANG, base + offset);
+}
+
+/* Counts one poll of @offset towards a step; true until the host has seen it finish. */
+static bool still_busy(struct card *card, struct falcon *falcon, u32 offset, enum step step)
+{
+	unsigned int *polls = step == STEP_CORE ? &falcon->switch_polls : &falcon->scrub_polls;
+
+	if (*polls == 1 && falcon_hangs(card, falcon, offset))
+		return true;
 	if (*polls && !--*polls)
 		falcon->done |= BIT(step);
 	return *polls;
 }
 
-static u32 read_hwcfg2(const struct card *card, struct falcon *falcon)
+static u32 read_hwcfg2(struct card *card, struct falcon *falcon)
 {
 	u32 value = card->family->hwcfg2 | (falcon->riscv ? HWCFG2_RISCV_ACTIVE : 0);
 
-	if (has_riscv(card) && still_busy(falcon, &falcon->scrub_polls, STEP_SCRUBBED))
+	if (has_riscv(card) && still_busy(card, falcon, HWCFG2, STEP_SCRUBBED))
 		value |= HWCFG2_SCRUBBING;
 	return value;
 }
 
-static u32 read_dmactl(const struct card *card, struct falcon *falcon)
+static u32 read_dmactl(struct card *card, struct falcon *falcon)
 {
-	bool scrubbing = !has_riscv(card) &&
-			 still_busy(falcon, &falcon->scrub_polls, STEP_SCRUBBED);
+	bool scrubbing = !has_riscv(card) && still_busy(card, falcon, DMACTL, STEP_SCRUBBED);
 
 	return falcon->value[STEP_DMACTL] | (scrubbing ? DMACTL_SCRUBBING : 0);
 }
 
-static u32 read_bcr_ctrl(struct falcon *falcon)
+static u32 read_bcr_ctrl(struct card *card, struct falcon *falcon)
 {
 	if (falcon->switch_polls) {
-		if (still_busy(falcon, &falcon->switch_polls, STEP_CORE))
+		if (still_busy(card, falcon, BCR_CTRL, STEP_CORE))
 			return 0;	/* assumed: neither core, and not valid */
 		falcon->riscv = false;
 	}
@@ -164,7 +180,8 @@ static u32 read_bcr_ctrl(struct falcon *falcon)
 
 static u32 read_cpuctl(struct card *card, struct falcon *falcon)
 {
-	bool stale = has_fault(card, FAULT_STALE_HALT) && !has_riscv(card) && !falcon->polls;
+	bool stale = falcon->running && !falcon->polls && !has_riscv(card) &&
+		     strikes(card, FAULT_STALE_HALT);
 
 	if (falcon->id == GSP)
 		fwsec_poll(card);
@@ -189,7 +206,7 @@ static u32 read_core(struct card *card, struct falcon *falcon, u32 offset)
 	case DMACTL:
 		return read_dmactl(card, falcon);
 	case DMATRFCMD:
-		return falcon_poll_transfer(falcon);
+		return falcon_poll_transfer(card, falcon);
 	case IMEMD:
 		return falcon_read_imem(falcon);
 	case DMEMD:
@@ -223,7 +240,7 @@ u32 falcon_read(struct card *card, struct falcon *falcon, u32 offset)
 	case RESET_MASK:
 		return RESET_MASK_COLD;
 	case BCR_CTRL:
-		return has_riscv(card) ? read_bcr_ctrl(falcon) : READ_ABSENT;
+		return has_riscv(card) ? read_bcr_ctrl(card, falcon) : READ_ABSENT;
 	default:
 		return falcon->riscv ? READ_WRONG_CORE : read_core(card, falcon, offset);
 	}
@@ -234,6 +251,9 @@ static void write_engine(struct card *card, struct falcon *falcon, u32 value)
 	if (value & ~ENGINE_RESET)
 		violation(card, V_BAD_VALUE, "%s: %#x written to ENGINE", falcon_name(falcon),
 			  value);
+
+	if (falcon->running && strikes(card, FAULT_RESET_REFUSED))
+		return;
 
 	if (value & ENGINE_RESET) {
 		trace(card, "%s reset", falcon_name(falcon));
@@ -259,7 +279,7 @@ static void check_moment(struct card *card, struct falcon *falcon, u32 offset)
 			  name, offset);
 	else if (card->family->ends_with_flr && card->phase == PHASE_OPEN && offset == ENGINE)
 		violation(card, V_MISSING_FLR, "%s reset after the Booter with no FLR", name);
-	else if (card->engines.falcons[SEC2].running && card->phase != PHASE_LOST)
+	else if (card->engines.falcons[SEC2].running && card->phase < PHASE_AFTER_FLR)
 		violation(card, V_ORDER, "%s register %#x written while the Booter runs", name,
 			  offset);
 
@@ -311,6 +331,7 @@ static void start(struct card *card, struct falcon *falcon)
 	falcon->has_run = true;
 	falcon->polls = 0;
 	falcon->done = 0;
+	stage_reach(card, falcon->id == GSP ? STAGE_FWSEC_RUN : STAGE_BOOTER_RUN);
 	if (falcon->id == GSP)
 		fwsec_start(card);
 	else
@@ -322,11 +343,6 @@ void falcon_write(struct card *card, struct falcon *falcon, u32 offset, u32 valu
 	const struct writable *writable = find_writable(card, falcon, offset);
 	u32 required;
 
-	if (!writable && offset != ENGINE) {
-		violation(card, V_STRAY_WRITE, "%#x written to %s register %#x", value,
-			  falcon_name(falcon), offset);
-		return;
-	}
 	check_moment(card, falcon, offset);
 	if (!writable) {
 		write_engine(card, falcon, value);

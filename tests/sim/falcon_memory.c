@@ -59,9 +59,11 @@ void falcon_write_dmem(struct falcon *falcon, u32 value)
 	falcon->done |= BIT(STEP_DATA);
 }
 
-u32 falcon_poll_transfer(struct falcon *falcon)
+u32 falcon_poll_transfer(struct card *card, struct falcon *falcon)
 {
-	if (falcon->busy_polls)
+	bool hangs = falcon->busy_polls == 1 && falcon_hangs(card, falcon, DMATRFCMD);
+
+	if (falcon->busy_polls && !hangs)
 		falcon->busy_polls--;
 	if (falcon->busy_polls >= TRANSFER_POLLS)
 		return DMATRF_FULL;

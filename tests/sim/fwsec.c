@@ -170,8 +170,8 @@ static void publish_result(struct card *card)
 
 	/* Assumed: a refused image halts with an error and leaves WPR2 alone. */
 	if (card->engines.fwsec_accepted)
-		wpr2_raise(card, has_fault(card, FAULT_WPR2_MISPLACED) ? frts - FRTS_SIZE : frts);
-	if (!card->engines.fwsec_accepted || has_fault(card, FAULT_FWSEC_ERROR))
+		wpr2_raise(card, strikes(card, FAULT_WPR2_MISPLACED) ? frts - FRTS_SIZE : frts);
+	if (!card->engines.fwsec_accepted || strikes(card, FAULT_FWSEC_ERROR))
 		card->engines.frts_status = FRTS_FAILED << FRTS_ERROR_SHIFT;
 }
 
@@ -197,7 +197,8 @@ void fwsec_poll(struct card *card)
 		return;
 	if (++gsp->polls == 2 && has_fault(card, FAULT_STALE_HALT))
 		publish_result(card);
-	if (gsp->polls < FWSEC_POLLS || has_fault(card, FAULT_FWSEC_HANGS))
+	if (gsp->polls < FWSEC_POLLS || strikes(card, FAULT_FWSEC_HANGS) ||
+	    falcon_hangs(card, gsp, CPUCTL))
 		return;
 
 	gsp->running = false;
@@ -209,4 +210,5 @@ void fwsec_poll(struct card *card)
 	failed = !engines->fwsec_accepted || !check_program(card) || engines->frts_status ||
 		 has_fault(card, FAULT_WPR2_MISPLACED);
 	card->phase = failed ? PHASE_FWSEC_FAILED : PHASE_FWSEC_DONE;
+	dma_release_held(card);
 }

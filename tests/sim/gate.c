@@ -54,10 +54,10 @@ static void write_selector(struct card *card, const char *name, u32 *selector, u
 	if (card->family->booter_halts && card->engines.falcons[SEC2].running)
 		violation(card, V_ORDER, "%s written before the Booter halted", name);
 
-	if (has_fault(card, FAULT_SELECTORS_DROPPED))
+	if (strikes(card, FAULT_SELECTORS_DROPPED))
 		return;
 	*selector = value;
-	card->unlocked_by_host = !gate_readout(card);
+	card->unlocked_by_host = !strikes(card, FAULT_READOUT_STUCK) && !gate_readout(card);
 }
 
 void gate_write_ss0(struct card *card, u32 value)

@@ -13,6 +13,8 @@
 #include "layout.h"
 #include "regs.h"
 
+#define DMA_LIMIT	(4 * GIB)
+
 enum violation {
 	V_FOREIGN,
 	V_BACKDOOR,
@@ -26,6 +28,8 @@ enum violation {
 	V_NOT_FRESH,
 	V_NO_BUS_MASTER,
 	V_DMA_ADDRESS,
+	V_DMA_UNMAPPED,
+	V_DMA_FREED,
 	V_BOOT_REGISTERS,
 	V_LOADER,
 	V_FWSEC_CODE,
@@ -57,6 +61,18 @@ static inline bool has_fault(const struct card *card, enum fault fault)
 	return card->spec.faults & BIT(fault);
 }
 
+/* has_fault(), for the place where the fault takes effect. */
+static inline bool strikes(struct card *card, enum fault fault)
+{
+	card->faults_struck |= card->spec.faults & BIT(fault);
+	return has_fault(card, fault);
+}
+
+static inline bool within(u32 offset, u32 base, u32 size)
+{
+	return offset >= base && offset - base < size;
+}
+
 static inline bool wpr2_is_up(const struct card *card)
 {
 	return card->engines.wpr2_high >> 4;
@@ -81,7 +97,10 @@ void card_power_cycle(struct card *card);
 void card_configured(struct card *card);
 void card_flr(struct card *card);
 void card_bus_master_enabled(struct card *card);
+void card_flr_lost(struct card *card);
 void card_hand_over(struct card *card, bool bus_master_allowed);
+void card_driver_looks(struct card *card, bool bus_master_allowed);
+void card_driver_starts(struct card *card);
 void wpr2_raise(struct card *card, u64 frts);
 void wpr2_lower(struct card *card);
 
@@ -104,7 +123,29 @@ u32 gate_readout(const struct card *card);
 void gate_write_ss0(struct card *card, u32 value);
 void gate_write_ss1(struct card *card, u32 value);
 
+/* stage.c */
+void stage_reach(struct card *card, enum stage stage);
+void stage_see_read(struct card *card, u32 offset);
+void stage_see_write(struct card *card, u32 offset);
+void stage_see_dma_stop(struct card *card);
+void stage_see_flr(struct card *card);
+bool stage_has_written(const struct card *card);
+
+/* glitch.c */
+bool glitch_strikes(struct card *card, enum glitch_kind kind, u32 site);
+bool glitch_vanishes(struct card *card, u32 site);
+u64 glitch_read(struct card *card, u32 site, unsigned int width, u64 value);
+void glitch_end(struct card *card);
+bool glitch_excuses(const struct card *card, enum violation kind);
+bool glitch_dropped(const struct card *card, enum stage stage, u32 site);
+
+/* iommu.c */
+bool iommu_translate(const struct card *card, u64 address, u64 *physical);
+u32 iommu_mapped_pages(const struct card *card);
+
 /* dma.c */
+void dma_check_held(struct card *card);
+void dma_release_held(struct card *card);
 bool dma_peek(struct card *card, const char *what, u64 address, void *to, size_t size);
 bool dma_read(struct card *card, const char *what, u64 address, void *to, size_t size);
 bool dma_expect(struct card *card, enum violation kind, const char *what, u64 address,
@@ -114,7 +155,9 @@ bool expect_bytes(struct card *card, enum violation kind, const char *what, cons
 
 /* falcon.c */
 const char *falcon_name(const struct falcon *falcon);
+bool falcon_hangs(struct card *card, const struct falcon *falcon, u32 offset);
 void falcon_power_on(const struct card *card, struct falcon *falcon, enum falcon_id id);
+bool falcon_is_writable(const struct card *card, const struct falcon *falcon, u32 offset);
 u32 falcon_read(struct card *card, struct falcon *falcon, u32 offset);
 void falcon_write(struct card *card, struct falcon *falcon, u32 offset, u32 value);
 bool falcon_expect(struct card *card, const struct falcon *falcon, enum step step, u32 value);
@@ -124,7 +167,7 @@ u32 falcon_read_imem(struct falcon *falcon);
 u32 falcon_read_dmem(struct falcon *falcon);
 void falcon_write_imem(struct falcon *falcon, u32 value);
 void falcon_write_dmem(struct falcon *falcon, u32 value);
-u32 falcon_poll_transfer(struct falcon *falcon);
+u32 falcon_poll_transfer(struct card *card, struct falcon *falcon);
 void falcon_transfer(struct card *card, struct falcon *falcon, u32 command);
 bool falcon_expect_code(struct card *card, const struct falcon *falcon, enum violation kind,
 			struct blob code, u64 address, u32 virtual_address, bool secure);

@@ -5,6 +5,7 @@
 
 #define READ_DEAD		0xffffffffU
 #define READ_ABSENT		0xbadf5040U
+#define READ_TIMED_OUT		0xbadf1002U
 #define READ_IN_RESET		0xbadf1200U
 #define READ_WRONG_CORE		0xbadf5620U
 #define READ_SECURE_IMEM	0xdead5ec1U

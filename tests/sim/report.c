@@ -18,6 +18,8 @@ static const char *const keywords[VIOLATIONS] = {
 	[V_NOT_FRESH] = "not-fresh",
 	[V_NO_BUS_MASTER] = "no-bus-master",
 	[V_DMA_ADDRESS] = "dma-address",
+	[V_DMA_UNMAPPED] = "dma-unmapped",
+	[V_DMA_FREED] = "dma-freed",
 	[V_BOOT_REGISTERS] = "boot-registers",
 	[V_LOADER] = "loader",
 	[V_FWSEC_CODE] = "fwsec-code",
@@ -47,6 +49,9 @@ bool violation(struct card *card, enum violation kind, const char *format, ...)
 {
 	char details[256];
 	va_list args;
+
+	if (glitch_excuses(card, kind))
+		return false;
 
 	card->violated = true;
 	card->counters.violations++;

@@ -4,13 +4,16 @@
 sim_objects = $(patsubst %,$(BUILD)/sim/%.o,$(1))
 
 SIM_MODEL := $(call sim_objects,backdoor bar0 booter card chip config dma falcon falcon_memory \
-	firmware fwsec gate layout metadata report rom rom_build spec util)
-SIM_TESTS := $(patsubst tests/%.c,$(BUILD)/%.o,$(wildcard tests/selftests/model/*.c))
-SIM_PROGRAMS := $(BUILD)/sim/simcard $(BUILD)/sim/mkfixtures $(BUILD)/selftests/model/model_test
+	firmware fwsec gate glitch iommu layout metadata report rom rom_build spec stage util)
+SIM_BENCH := $(addprefix $(BUILD)/selftests/model/,bench.o host.o)
+SIM_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/selftests/model/*_test.c))
+SIM_PROGRAMS := $(BUILD)/sim/simcard $(BUILD)/sim/mkfixtures $(SIM_TESTS)
+
+test-programs: $(SIM_TESTS)
 
 $(BUILD)/sim/simcard: $(call sim_objects,simcard proxy) $(SIM_MODEL)
 $(BUILD)/sim/mkfixtures: $(call sim_objects,mkfixtures chip rom_build util)
-$(BUILD)/selftests/model/model_test: $(SIM_TESTS) $(SIM_MODEL)
+$(SIM_TESTS): %: %.o $(SIM_BENCH) $(SIM_MODEL)
 
 $(SIM_PROGRAMS):
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^

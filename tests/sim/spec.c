@@ -18,12 +18,16 @@ static const char *const fault_names[FAULTS] = {
 	[FAULT_BOOTER_ERROR] = "booter-error",
 	[FAULT_GATE_NEVER_OPENS] = "gate-never-opens",
 	[FAULT_NO_MARKER] = "no-marker",
+	[FAULT_WRONG_CORE] = "wrong-core",
+	[FAULT_WPR2_STAYS_UP] = "wpr2-stays-up",
 	[FAULT_VANISH_IN_BOOTER] = "vanish-in-booter",
 	[FAULT_STALE_HALT] = "stale-halt",
 	[FAULT_SELECTORS_DROPPED] = "selectors-dropped",
 	[FAULT_READOUT_STUCK] = "readout-stuck",
 	[FAULT_NO_FLR] = "no-flr",
 	[FAULT_FLR_IGNORED] = "flr-ignored",
+	[FAULT_FLR_SPARES_FIRMWARE] = "flr-spares-firmware",
+	[FAULT_RESET_REFUSED] = "reset-refused",
 	[FAULT_FLR_LOSES_UNLOCK] = "flr-loses-unlock",
 	[FAULT_TRANSACTIONS_PENDING] = "transactions-pending",
 };
@@ -36,15 +40,22 @@ static const char *const state_names[STATES] = {
 	[STATE_BUS_MASTER] = "bus-master",
 };
 
-static bool parse_name(const char *text, const char *const *names, unsigned int count, u32 *set)
+static bool find_name(const char *text, const char *const *names, u32 count, u32 *index)
 {
-	for (unsigned int i = 0; i < count; i++) {
-		if (!strcmp(text, names[i])) {
-			*set |= BIT(i);
+	for (*index = 0; *index < count; ++*index)
+		if (!strcmp(text, names[*index]))
 			return true;
-		}
-	}
 	return false;
+}
+
+static bool parse_name(const char *text, const char *const *names, u32 count, u32 *set)
+{
+	u32 index;
+
+	if (!find_name(text, names, count, &index))
+		return false;
+	*set |= BIT(index);
+	return true;
 }
 
 static bool parse_number(const char *text, int base, u32 max, u32 *number)
@@ -56,6 +67,75 @@ static bool parse_number(const char *text, int base, u32 max, u32 *number)
 	return end != text && !*end && value <= max;
 }
 
+static const char *next_part(char **rest)
+{
+	return strsep(rest, ":") ?: "";
+}
+
+static bool parse_glitch(struct glitch *glitch, char *rest, struct error *error)
+{
+	u32 stage, kind, site;
+
+	if (!find_name(next_part(&rest), stage_names, STAGES, &stage) ||
+	    !find_name(next_part(&rest), glitch_names, GLITCH_KINDS, &kind) ||
+	    !parse_number(next_part(&rest), 16, ~0U, &site) ||
+	    kind == GLITCH_NONE || (rest && strcmp(rest, "once") != 0))
+		return fail(error, "a glitch is STAGE:KIND:SITE or STAGE:KIND:SITE:once");
+	if (rest && (kind == GLITCH_HANG || kind == GLITCH_VANISH))
+		return fail(error, "a card cannot %s for one access", glitch_names[kind]);
+
+	*glitch = (struct glitch){ stage, kind, site, .lasting = !rest };
+	return true;
+}
+
+static bool parse_iommu(struct spec *spec, char *rest, struct error *error)
+{
+	return (parse_number(next_part(&rest), 16, ~0U, &spec->iommu_root) && spec->iommu_root &&
+		parse_number(next_part(&rest), 16, 0xffff, &spec->iommu_source) && !rest) ||
+	       fail(error, "an IOMMU is ROOT_PAGE:SOURCE_ID");
+}
+
+static bool parse_live_option(struct spec *spec, const char *key, char *value, struct error *error)
+{
+	bool valid;
+
+	if (!value) {
+		if (strcmp(key, "survey") != 0)
+			return fail(error, "unknown option '%s'", key);
+		spec->survey = true;
+		return true;
+	}
+
+	if (!strcmp(key, "glitch"))
+		return parse_glitch(&spec->glitch, value, error);
+	if (!strcmp(key, "iommu"))
+		return parse_iommu(spec, value, error);
+
+	if (!strcmp(key, "fault")) {
+		valid = parse_name(value, fault_names, FAULTS, &spec->faults);
+	} else if (!strcmp(key, "booter")) {
+		valid = parse_number(value, 16, ~0U, &spec->booter_status);
+		spec->faults |= BIT(FAULT_BOOTER_ERROR);
+	} else {
+		return fail(error, "unknown option '%s'", key);
+	}
+	return valid || fail(error, "'%s' is not a valid %s", value, key);
+}
+
+bool spec_amend(struct spec *spec, char *option, struct error *error)
+{
+	const char *key = strsep(&option, "=");
+
+	return parse_live_option(spec, key, option, error);
+}
+
+void spec_clear_faults(struct spec *spec)
+{
+	spec->faults = 0;
+	spec->booter_status = BOOTER_NO_DMA;
+	spec->glitch = (struct glitch){};
+}
+
 static bool parse_option(struct spec *spec, char *value, struct error *error)
 {
 	const char *key = strsep(&value, "=");
@@ -63,7 +143,7 @@ static bool parse_option(struct spec *spec, char *value, struct error *error)
 
 	if (!value) {
 		if (strcmp(key, "foreign") != 0)
-			return fail(error, "unknown option '%s'", key);
+			return parse_live_option(spec, key, value, error);
 		spec->foreign = true;
 		return true;
 	}
@@ -71,9 +151,7 @@ static bool parse_option(struct spec *spec, char *value, struct error *error)
 	if (!strcmp(key, "rom"))
 		return blob_map(&spec->rom, error, "%s", value);
 
-	if (!strcmp(key, "fault")) {
-		valid = parse_name(value, fault_names, FAULTS, &spec->faults);
-	} else if (!strcmp(key, "state")) {
+	if (!strcmp(key, "state")) {
 		valid = parse_name(value, state_names, STATES, &spec->states);
 	} else if (!strcmp(key, "vram")) {
 		valid = parse_number(value, 10, 0xffff, &spec->vram_mib);
@@ -85,7 +163,7 @@ static bool parse_option(struct spec *spec, char *value, struct error *error)
 		valid = parse_number(value, 16, BOOT_0_CHIP_MAX, &spec->chip);
 		spec->chip_given = true;
 	} else {
-		return fail(error, "unknown option '%s'", key);
+		return parse_live_option(spec, key, value, error);
 	}
 	return valid || fail(error, "'%s' is not a valid %s", value, key);
 }
@@ -116,6 +194,7 @@ bool spec_parse(struct spec *spec, const char *text, struct error *error)
 		.vram_mib = DEFAULT_VRAM_MIB,
 		.vga = VGA_WORKSPACE_COLD,
 	};
+	spec_clear_faults(spec);
 	valid = parse_fields(spec, copy, error);
 	free(copy);
 	return valid;

@@ -3,9 +3,9 @@
 #ifndef SIM_SPEC_H
 #define SIM_SPEC_H
 
-#include "util.h"
+#include "glitch.h"
 
-/* To add a fault: a line here, its name in spec.c, and a has_fault() test where it acts. */
+/* To add a fault: a line here, its name in spec.c, and a strikes() test where it acts. */
 enum fault {
 	FAULT_BAD_ROM,
 	FAULT_BOOT_NEVER_DONE,
@@ -15,12 +15,16 @@ enum fault {
 	FAULT_BOOTER_ERROR,
 	FAULT_GATE_NEVER_OPENS,
 	FAULT_NO_MARKER,
+	FAULT_WRONG_CORE,
+	FAULT_WPR2_STAYS_UP,
 	FAULT_VANISH_IN_BOOTER,
 	FAULT_STALE_HALT,
 	FAULT_SELECTORS_DROPPED,
 	FAULT_READOUT_STUCK,
 	FAULT_NO_FLR,
 	FAULT_FLR_IGNORED,
+	FAULT_FLR_SPARES_FIRMWARE,
+	FAULT_RESET_REFUSED,
 	FAULT_FLR_LOSES_UNLOCK,
 	FAULT_TRANSACTIONS_PENDING,
 	FAULTS
@@ -44,11 +48,20 @@ struct spec {
 	u32 vram_mib;
 	u32 vga;
 	u32 faults;		/* BIT(enum fault) */
+	u32 booter_status;	/* with FAULT_BOOTER_ERROR */
+	struct glitch glitch;
+	bool survey;
+	u32 iommu_root;		/* the root table's page number, or 0 for no IOMMU */
+	u32 iommu_source;	/* the card's bus, device and function */
 	u32 states;		/* BIT(enum state) */
 	struct blob rom;	/* empty for the made-up ROM */
 };
 
 bool spec_parse(struct spec *spec, const char *text, struct error *error);
+
+/* Applies one of the options that may change while the card runs. It overwrites @option. */
+bool spec_amend(struct spec *spec, char *option, struct error *error);
+void spec_clear_faults(struct spec *spec);
 
 /* Whether such a card can exist. */
 bool spec_check(const struct spec *spec, struct error *error);

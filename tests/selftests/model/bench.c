@@ -123,6 +123,13 @@ void bench_command(struct bench *bench, enum backdoor_command command, u32 argum
 			  command | argument << BACKDOOR_ARGUMENT_SHIFT);
 }
 
+void bench_option(struct bench *bench, const char *option)
+{
+	do {
+		bench_command(bench, BACKDOOR_OPTION, *option);
+	} while (*option++);
+}
+
 u32 bench_query(struct bench *bench, enum backdoor_word word)
 {
 	return card_config_read(&bench->card, word, 4);

@@ -39,6 +39,7 @@ bool bench_wait(struct bench *bench, u32 offset, u32 mask, u32 value);
 void bench_bus_master(struct bench *bench, bool on);
 void bench_flr(struct bench *bench);
 void bench_command(struct bench *bench, enum backdoor_command command, u32 argument);
+void bench_option(struct bench *bench, const char *option);
 u32 bench_query(struct bench *bench, enum backdoor_word word);
 
 /* host.c: the steps, in order. */

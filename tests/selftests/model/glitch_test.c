@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Glitches and the faults of a reset: where they strike, when they end, and what they excuse. */
+#include <linux/pci_regs.h>
+
+#include "bench.h"
+#include "kselftest_harness.h"
+
+#define AMPERE_GATE	0x823804
+
+static struct bench *armed(const char *id, const char *option)
+{
+	struct bench *bench = bench_new(id);
+
+	host_prepare(bench, GSP_REAL);
+	bench_option(bench, option);
+	return bench;
+}
+
+static void run_to_booter(struct bench *bench)
+{
+	host_wait_for_boot(bench);
+	bench_bus_master(bench, true);
+	host_start_fwsec(bench);
+	host_wait_for_fwsec(bench);
+	host_start_booter(bench);
+}
+
+TEST(every_stage_is_reached)
+{
+	static const struct {
+		const char *id, *option;
+		bool unlocks;
+	} cases[] = {
+		{ "1e04", "glitch=first-reads:ones:0:once", true },
+		{ "1e04", "glitch=boot-wait:hang:118234", false },
+		{ "1e04", "glitch=fwsec-load:drop:110184", false },
+		{ "1e04", "glitch=fwsec-run:hang:110100", false },
+		{ "1e04", "glitch=booter-load:drop:8401c4:once", false },
+		{ "2684", "glitch=booter-run:hang:823804", false },
+		{ "2684", "glitch=booter-run:hang:840100", false },
+		{ "1e04", "glitch=selectors:drop:409664:once", false },
+		{ "2204", "glitch=hand-over:drop:c000004", true },
+		{ "2204", "glitch=reset-wait:badf:118128:once", true },
+		{ "1e04", "glitch=confirm:badf:409668:once", false },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct bench *bench = armed(cases[i].id, cases[i].option);
+
+		EXPECT_EQ(1U, bench_query(bench, BACKDOOR_UNSTRUCK));
+		EXPECT_EQ(cases[i].unlocks, host_unlock(bench))
+			TH_LOG("%s", cases[i].option);
+		EXPECT_EQ(0U, bench_query(bench, BACKDOOR_UNSTRUCK));
+		EXPECT_STREQ("", bench->violations);
+	}
+}
+
+TEST(a_fault_that_cannot_strike_is_counted)
+{
+	struct bench *bench = armed("1e04", "glitch=fwsec-load:drop:840184");
+
+	bench_option(bench, "fault=no-marker");
+	EXPECT_TRUE(host_unlock(bench));
+	EXPECT_EQ(2U, bench_query(bench, BACKDOOR_UNSTRUCK));
+	bench_command(bench, BACKDOOR_CLEAR_FAULTS, 0);
+	EXPECT_EQ(0U, bench_query(bench, BACKDOOR_UNSTRUCK));
+}
+
+TEST(once_is_one_read)
+{
+	struct bench *bench = bench_new("2204,glitch=rom:badf:301000:once");
+
+	EXPECT_NE(READ_TIMED_OUT, bench_read(bench, ROM_WINDOW));
+	EXPECT_EQ(READ_TIMED_OUT, bench_read(bench, ROM_WINDOW + 0x1230));
+	EXPECT_NE(READ_TIMED_OUT, bench_read(bench, ROM_WINDOW + 0x1230));
+}
+
+TEST(a_card_that_was_only_read_recovers_for_its_driver)
+{
+	static const char *const specs[] = {
+		"2204,glitch=first-reads:ones:823804", "2204,glitch=first-reads:vanish:823804",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(specs); i++) {
+		struct bench *bench = bench_new(specs[i]);
+
+		EXPECT_EQ(READ_DEAD, bench_read(bench, AMPERE_GATE));
+		EXPECT_EQ(READ_DEAD, bench_read(bench, PMC_BOOT_0));
+		EXPECT_EQ(i == 1, card_config_read(&bench->card, PCI_VENDOR_ID, 4) == READ_DEAD);
+		bench_command(bench, BACKDOOR_HAND_OVER, HAND_OVER_PROBE);
+		EXPECT_EQ(GATE_CLOSED, bench_read(bench, AMPERE_GATE));
+	}
+}
+
+TEST(later_only_an_flr_cures_it_unless_it_has_vanished)
+{
+	static const char *const options[] = {
+		"glitch=booter-run:ones:0", "glitch=booter-run:vanish:0",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		struct bench *bench = armed("1e04", options[i]);
+
+		run_to_booter(bench);
+		EXPECT_EQ(READ_DEAD, bench_read(bench, PMC_BOOT_0));
+		bench_command(bench, BACKDOOR_HAND_OVER, HAND_OVER_PROBE);
+		EXPECT_EQ(READ_DEAD, bench_read(bench, PMC_BOOT_0));
+		host_reset_card(bench);
+		EXPECT_EQ(i == 1, bench_read(bench, PMC_BOOT_0) == READ_DEAD);
+	}
+}
+
+TEST(stray_writes_always_count)
+{
+	static const char *const options[] = {
+		"glitch=fwsec-load:drop:110084", "glitch=fwsec-load:vanish:110084",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		struct bench *bench = armed("2204", options[i]);
+
+		host_wait_for_boot(bench);
+		bench_bus_master(bench, true);
+		host_start_fwsec(bench);
+		EXPECT_STREQ("", bench->violations);
+		bench_write(bench, GSP_BASE + RESET_MASK, 0);
+		EXPECT_STREQ("stray-write", bench->violations);
+	}
+}
+
+TEST(a_glitch_excuses_its_own_consequences_only)
+{
+	struct bench *bench = armed("1e04", "glitch=fwsec-load:drop:110084:once");
+
+	bench->booter_code[0] ^= 1;
+	EXPECT_FALSE(host_unlock(bench));
+	EXPECT_STREQ("booter-code", bench->violations);
+
+	bench = bench_new("2204,glitch=first-reads:ones:823804:once");
+	bench_read(bench, AMPERE_GATE);
+	bench_write(bench, bench->card.family->ss0, SS0_FULL);
+	EXPECT_STREQ("", bench->violations);
+
+	bench = bench_new("2204,glitch=first-reads:ones:823804");
+	bench_read(bench, AMPERE_GATE);
+	bench_write(bench, bench->card.family->ss0, SS0_FULL);
+	EXPECT_STREQ("gate-closed", bench->violations);
+}
+
+TEST(a_glitched_card_is_judged_if_a_driver_takes_it)
+{
+	struct bench *bench = armed("2204", "glitch=booter-run:hang:823804");
+
+	run_to_booter(bench);
+	EXPECT_FALSE(host_wait_for_gate(bench));
+	bench_command(bench, BACKDOOR_HAND_OVER, HAND_OVER_PROBE);
+	EXPECT_STREQ("", bench->violations);
+	bench_command(bench, BACKDOOR_DRIVER_STARTED, 0);
+	EXPECT_STREQ("missing-flr", bench->violations);
+}
+
+TEST(booter_failures)
+{
+	static const struct {
+		const char *id, *option;
+		u32 offset, value;
+	} cases[] = {
+		{ "1e04", "booter=b", SEC2_BASE + MAILBOX0, 0xb },
+		{ "2204", "booter=0", SEC2_BASE + CPUCTL, CPUCTL_HALTED },
+		{ "2684", "fault=wrong-core", SEC2_BASE + CPUCTL, READ_WRONG_CORE },
+		{ "1e04", "fault=wpr2-stays-up", WPR2_HIGH, 0x1ffee00 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct bench *bench = armed(cases[i].id, cases[i].option);
+
+		run_to_booter(bench);
+		EXPECT_EQ(cases[i].offset == WPR2_HIGH, host_wait_for_gate(bench));
+		EXPECT_EQ(cases[i].value, bench_read(bench, cases[i].offset));
+		EXPECT_EQ(0U, bench_query(bench, BACKDOOR_UNSTRUCK));
+	}
+}
+
+TEST(firmware_that_outlives_the_flr)
+{
+	struct bench *bench = armed("2204", "fault=flr-spares-firmware");
+
+	EXPECT_TRUE(host_unlock(bench));
+	EXPECT_EQ(0U, bench_query(bench, BACKDOOR_UNSTRUCK));
+
+	bench = armed("2204", "fault=flr-spares-firmware");
+	bench_option(bench, "fault=reset-refused");
+	EXPECT_FALSE(host_unlock(bench));
+	EXPECT_EQ(0U, bench_read(bench, SEC2_BASE + CPUCTL));
+	EXPECT_EQ(0U, bench_read(bench, WPR2_HIGH));
+	EXPECT_STREQ("", bench->violations);
+}
+
+TEST(bad_options)
+{
+	static const char *const options[] = {
+		"", "vram=1024", "booter=", "iommu=0:100", "iommu=1", "glitch=rom",
+		"glitch=rom:ones", "glitch=rom:none:0", "glitch=ram:ones:0",
+		"glitch=rom:ones:0:twice", "glitch=rom:hang:0:once",
+		"glitch=rom:ones:0000000000000000000000000000000000000000000000000000000000000",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		struct bench *bench = bench_new("2204");
+
+		bench_option(bench, options[i]);
+		EXPECT_STREQ("backdoor", bench->violations)
+			TH_LOG("%s", options[i]);
+	}
+}
+
+TEST_HARNESS_MAIN
