@@ -205,6 +205,10 @@ static void read_gemm(struct reader *reader, json_t *object, struct card *card)
 	gemm->tflops = get_speed(reader, object, "tflops");
 	gemm->spread = get_figure(reader, object, "spread", 0);
 	read_conditions(reader, object, &gemm->conditions);
+
+	/* Comparisons pair GEMMs by these two, and would show a gain between the twins. */
+	if (card_find_gemm(card, gemm->mode, gemm->size))
+		fault(reader, "gemm", "has one mode and size twice");
 	card->gemm_count += gemm->mode != MODE_COUNT;
 }
 

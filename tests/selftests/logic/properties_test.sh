@@ -36,4 +36,12 @@ longest_texts() {
 }
 add "a record whose texts are all escapes reads back the same" longest_texts
 
+twin_gemms() {
+	jq '.cards[0].gemm |= [.[0], .[0] + { tflops: 1 }]' \
+		"$TOP/tests/selftests/verify/format-1.json" >record.json
+	expect 1 record 1 record.json
+	complains "record.json is unreadable, or refused as it is"
+}
+add "a record with the same GEMM twice is refused" twin_gemms
+
 run_cases
