@@ -282,6 +282,15 @@ static int succeed(struct tcu_attempt *attempt, enum tcu_reason reason, const ch
 	return 0;
 }
 
+/* As fail() does, for the checks: a card that has gone also has no memory size and no ROM. */
+static void blame_silent_card(struct tcu_attempt *attempt)
+{
+	if (tcu_gpu_answers(&attempt->gpu))
+		return;
+	attempt->report->reason = TCU_REASON_NOT_TRIED;
+	tcu_conclude(attempt->report, TCU_REASON_CARD_UNREADABLE, "the card stopped answering");
+}
+
 static int run_steps(struct tcu_attempt *attempt)
 {
 	enum tcu_step step;
@@ -297,6 +306,8 @@ static int run_steps(struct tcu_attempt *attempt)
 		if (attempt->announce)
 			attempt->announce(pci_name(attempt->pdev), step);
 		err = run_timed(attempt, step, steps[step].run);
+		if (err && (step == TCU_STEP_BOOT || step == TCU_STEP_ROM))
+			blame_silent_card(attempt);
 		if (err)
 			return err;
 	}
