@@ -215,6 +215,14 @@ static bool is_permitted(struct card *card, u32 offset)
 	return offset == card->family->ss0 || offset == card->family->ss1;
 }
 
+static bool check_target(struct card *card, u32 offset, unsigned int width)
+{
+	if (card->spec.foreign)
+		return violation(card, V_FOREIGN, "write to %#x", offset);
+	return check_width(card, offset, width) &&
+	       (is_permitted(card, offset) || violation(card, V_STRAY_WRITE, "at %#x", offset));
+}
+
 static void write_register(struct card *card, u32 offset, u32 value)
 {
 	struct falcon *falcon = falcon_at(card, offset);
@@ -243,15 +251,9 @@ void card_memory_write(struct card *card, u64 address, unsigned int width, u64 v
 	stage_see_write(card, offset);
 
 	/* What was aimed at the wrong place counts even if it would never have arrived. */
-	if (card->spec.foreign)
-		violation(card, V_FOREIGN, "write to %#x", offset);
-	else if (!check_width(card, offset, width))
+	if (!check_target(card, offset, width) || glitch_vanishes(card, offset))
 		return;
-	else if (!is_permitted(card, offset))
-		violation(card, V_STRAY_WRITE, "%#llx written to %#x", value, offset);
-	else if (glitch_vanishes(card, offset))
-		return;
-	else if (bar == BAR_NONE)
+	if (bar == BAR_NONE)
 		violation(card, V_NOT_DECODING, "write to %#x with memory off or outside D0",
 			  offset);
 	else if (!glitch_strikes(card, GLITCH_DROP, offset))

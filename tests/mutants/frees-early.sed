@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Free the buffers before the FLR, while Ampere's Booter is still running.
+s/attempt->was_reset = true;/& tcu_kit_destroy(attempt->kit); attempt->kit = NULL;/

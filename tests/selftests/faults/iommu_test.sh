@@ -1,0 +1,28 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Behind a translating IOMMU, with the buffers above 4 GiB.
+# shellcheck source=tests/selftests/faults/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# check DESCRIPTION COUNT PATTERN STATUS: of the last boot.
+check() {
+	if [ "$(grep -c "$3" "$WORK/output")" = "$2" ] && [ "$status" = "$4" ]; then
+		ktap_test_pass "$1"
+	else
+		echo "exit status $status" | cat "$WORK/output" - | comment
+		ktap_test_fail "$1"
+	fi
+}
+
+ktap_print_header
+ktap_set_plan 2
+
+printf '%s - unlocked/confirmed\n' turing ampere ada | boot 2 --memory 6144 >/dev/null
+status=$?
+check "every profile unlocks with its buffers above 4 GiB" 3 '^verdict ok .* high$' 0
+
+echo 'ampere - *' | boot 2 --module frees-early >/dev/null
+status=$?
+check "a module that frees them before the FLR is caught" 1 'card 1: violation: dma-freed' 99
+
+ktap_finished

@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# What the host's scripts of this suite share.
+
+HERE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+# shellcheck source=tests/rig/lib.sh
+. "$HERE/../../rig/lib.sh"
+# shellcheck source=/dev/null
+. "$CACHE/linux/tools/testing/selftests/kselftest/ktap_helpers.sh"
+
+WORK=$(mktemp -d)
+trap 'rm -rf "$WORK"' EXIT
+
+declare -A PCI_IDS=([turing]=1e04 [ampere]=2204 [ada]=2684)
+
+BOOT_TRIES=24
+
+# QEMU 7.2 may crash at the moment the guest turns its IOMMU on: a proxied card
+# drops the big lock in the middle of that write, and the region being written
+# is freed. That is long before the script starts, so nothing is tried twice.
+never_started() {
+	grep -q 'ended before its script did' "$WORK/output" && ! grep -q 'back door' "$WORK/cards.log"
+}
+
+# boot CARDS [VM_OPTION...]: give a guest the cases on standard input, each
+# "PROFILE OPTIONS EXPECTED", and print what it and the cards say.
+boot() {
+	local kernel=${TCU_KERNEL:--} cards=() profile rest status
+
+	while read -r profile rest; do
+		echo "${PCI_IDS[$profile]} $rest"
+	done >"$WORK/cases"
+	while [ ${#cards[@]} -lt "$1" ]; do
+		cards+=(--card=1e04)
+	done
+	for _ in $(seq $BOOT_TRIES); do
+		"$TOP/tests/vm" --kernel "${kernel/#-/6.1}" --iommu --logs "$WORK" "${cards[@]}" \
+			--file "$WORK/cases" "${@:2}" "$HERE/guest" 2>&1 | tee "$WORK/output"
+		status=${PIPESTATUS[0]}
+		never_started || break
+		echo "booting again"
+	done
+	return "$status"
+}
+
+comment() {
+	sed 's/^/# /'
+}
