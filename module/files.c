@@ -6,9 +6,12 @@
  */
 #include <crypto/sha2.h>
 #include <linux/device.h>
+#include <linux/mm.h>
 #include <linux/sched/signal.h>
 
 #include "files.h"
+
+#define SPARE_MEMORY	SZ_8M
 
 const char *tcu_file_path(char *path, const struct tcu_pin *pin)
 {
@@ -26,6 +29,10 @@ static int request(const struct firmware **file, const struct tcu_pin *pin, stru
 	char path[TCU_PATH_MAX];
 	void *group;
 	int err;
+
+	/* The loader's own allocation would wake the OOM killer rather than fail. */
+	if (si_mem_available() < (pin->size + SPARE_MEMORY) / PAGE_SIZE)
+		return -ENOMEM;
 
 	group = devres_open_group(dev, NULL, GFP_KERNEL);
 	if (!group)

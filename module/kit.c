@@ -104,6 +104,8 @@ void tcu_kit_destroy(struct tcu_kit *kit)
 
 void tcu_kit_abandon(struct tcu_kit *kit)
 {
+	if (!kit)
+		return;
 	tcu_files_release(&kit->files);
 	kmemleak_not_leak(kit);
 }

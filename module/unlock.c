@@ -326,13 +326,19 @@ static void contain(struct tcu_attempt *attempt)
 
 void tcu_unlock(struct tcu_attempt *attempt)
 {
+	struct tcu_report *report = attempt->report;
+
 	attempt->profile = &tcu_profiles[tcu_model_family(attempt->model)];
 
-	if (run_steps(attempt) && attempt->report->firmware_started)
+	if (run_steps(attempt) && report->firmware_started)
 		contain(attempt);
 
+	/* Even after a reset that went well, or with no firmware to stop: no driver can use it. */
+	if (tcu_report_outcome(report) == TCU_OUTCOME_FAILED && !tcu_gpu_answers(&attempt->gpu))
+		report->needs_power_off = "it has not come back";
+
 	tcu_gpu_unmap(&attempt->gpu);
-	if (attempt->report->needs_power_off) {
+	if (report->needs_power_off) {
 		tcu_pci_quarantine(&attempt->pci);
 		tcu_kit_abandon(attempt->kit);
 	} else {
