@@ -7,6 +7,8 @@
 #include <linux/dma-mapping.h>
 #include <linux/module.h>
 #include <linux/pci.h>
+#include <linux/pm_runtime.h>
+#include <linux/suspend.h>
 
 #include "../sim/backdoor.h"
 #include "../sim/regs.h"
@@ -16,6 +18,14 @@
 static char *name = "nvidia";
 module_param(name, charp, 0444);
 MODULE_PARM_DESC(name, "Name of the PCI driver, to pose as another one");
+
+static bool override_only;
+module_param(override_only, bool, 0444);
+MODULE_PARM_DESC(override_only, "Bind only through driver_override, as vfio-pci does");
+
+static bool hold_sleep;
+module_param(hold_sleep, bool, 0644);
+MODULE_PARM_DESC(hold_sleep, "While set, a system sleep waits just before tasks are frozen");
 
 static void tell_model(struct pci_dev *pdev, enum backdoor_command command, u16 argument)
 {
@@ -121,6 +131,9 @@ static int standin_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	pci_set_drvdata(pdev, (void __force *)bar0);
 	pci_set_master(pdev);
 	start(pdev, "bound");
+
+	/* The card still stays awake until its power/control says "auto". */
+	pm_runtime_put_noidle(&pdev->dev);
 	return 0;
 
 unmap:
@@ -139,6 +152,7 @@ static void __iomem *bar0_of(struct pci_dev *pdev)
 
 static void standin_remove(struct pci_dev *pdev)
 {
+	pm_runtime_get_noresume(&pdev->dev);
 	tell_model(pdev, BACKDOOR_DRIVER_STOPPED, 0);
 	dma_set_mask_and_coherent(&pdev->dev, DMA_BIT_MASK(32));
 	pci_iounmap(pdev, bar0_of(pdev));
@@ -173,7 +187,33 @@ static int standin_resume(struct device *dev)
 	return 0;
 }
 
-static DEFINE_SIMPLE_DEV_PM_OPS(standin_pm, standin_suspend, standin_resume);
+/* As on a laptop, whose idle GPU goes to D3cold. */
+static int standin_power_off(struct device *dev)
+{
+	standin_suspend(dev);
+	tell_model(to_pci_dev(dev), BACKDOOR_POWER_CYCLE, 0);
+	dev_info(dev, "powered off\n");
+	return 0;
+}
+
+static const struct dev_pm_ops standin_pm = {
+	SYSTEM_SLEEP_PM_OPS(standin_suspend, standin_resume)
+	RUNTIME_PM_OPS(standin_power_off, standin_resume, NULL)
+};
+
+static int sleep_event(struct notifier_block *block, unsigned long event, void *unused)
+{
+	if (event != PM_SUSPEND_PREPARE || !READ_ONCE(hold_sleep))
+		return NOTIFY_DONE;
+
+	pr_info("%s: holding the sleep\n", name);
+	while (READ_ONCE(hold_sleep))
+		msleep(20);
+	return NOTIFY_DONE;
+}
+
+/* At the priority of the real driver's, which is after tcunlock's. */
+static struct notifier_block sleep_notifier = { .notifier_call = sleep_event };
 
 static const struct pci_device_id standin_ids[] = {
 	{ PCI_DEVICE(PCI_VENDOR_ID_NVIDIA, PCI_ANY_ID),
@@ -188,19 +228,33 @@ static struct pci_driver standin_driver = {
 	.id_table = standin_ids,
 	.probe = standin_probe,
 	.remove = standin_remove,
-	.driver.pm = pm_sleep_ptr(&standin_pm),
+	.driver.pm = pm_ptr(&standin_pm),
 };
 
 static int __init standin_init(void)
 {
+	int error;
+
 	standin_driver.name = name;
-	return pci_register_driver(&standin_driver);
+	if (override_only) {
+		standin_driver.id_table = NULL;
+		standin_driver.driver_managed_dma = true;
+	}
+
+	error = register_pm_notifier(&sleep_notifier);
+	if (error)
+		return error;
+	error = pci_register_driver(&standin_driver);
+	if (error)
+		unregister_pm_notifier(&sleep_notifier);
+	return error;
 }
 module_init(standin_init);
 
 static void __exit standin_exit(void)
 {
 	pci_unregister_driver(&standin_driver);
+	unregister_pm_notifier(&sleep_notifier);
 }
 module_exit(standin_exit);
 

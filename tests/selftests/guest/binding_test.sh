@@ -74,6 +74,46 @@ vfio_on_turing() {
 	expect_counter "$card1" writes 0
 }
 
+# The way that cards really get to vfio-pci, which has no ids of its own.
+overridden() {
+	load_for_bind "$card2"
+	modprobe nvidia name=vfio-pci override_only=1
+	expect_counter "$card2" writes 0
+
+	echo vfio-pci >"$PCI/$card2/driver_override"
+	echo "$card2" >/sys/bus/pci/drivers_probe
+	echo >"$PCI/$card2/driver_override"
+	expect_bound "$card2" full
+	expect_state "$card2" unlocked confirmed unknown
+	[ ! -e "$PCI/$card1/driver" ] || fail "the other card was bound too"
+
+	echo "$card2" >/sys/bus/pci/drivers/vfio-pci/unbind
+	expect_unlocked "$card2"
+}
+
+# Follows a case that leaves the card unlocked and bound.
+runtime_power_off() {
+	expect_unlocked "$card1"
+	echo auto >"$PCI/$card1/power/control"
+	await $$ grep -qx suspended "$PCI/$card1/power/runtime_status"
+	expect_log 1 "$card1: powered off"
+	tell "$card1" clear_counters
+
+	outwait_rate_cache
+	expect_state "$card1" unlocked confirmed asleep
+	find "/sys/class/tcunlock/$card1/" -type f ! -path '*/power/*' -exec cat {} + >/dev/null
+	tcunlock status | grep -q asleep
+	expect_counter "$card1" reads 0
+	expect_log 0 "$card1: resumed"
+
+	echo on >"$PCI/$card1/power/control"
+	expect_log 1 "$card1: resumed, rate capped"
+	outwait_rate_cache
+	expect_state "$card1" unlocked confirmed capped
+	expect_counter "$card1" writes 0
+	expect_status 1 "lost since"
+}
+
 hot_add() {
 	load_then_lose "$card1"
 	echo 1 >"$PCI/$card1/remove"
@@ -114,5 +154,7 @@ add_case "Ampere is unlocked for vfio-pci, and then not read" vfio_on_ampere
 add_case "Turing is not, since a reset would undo it" vfio_on_turing
 add_case "the boot display waits for its driver; Turing keeps its picture" boot_display "$card1" 0
 add_case "Ampere gives up the framebuffer before its reset" boot_display "$card2" 1
+add_case "driver_override to vfio-pci is preceded" overridden
 add_case "a card that is added later" hot_add
+add_case "runtime power-off: asleep, not woken by readers, then lost" runtime_power_off
 run_cases

@@ -64,8 +64,20 @@ tell() {
 	become) number=4 ;;
 	set_vram) number=7 ;;
 	clear_faults) number=8 ;;
+	next_reset) number=10 ;;
 	esac
 	setpci -s "$1" "b8.l=$(printf %x $((${3:-0} << 16 | number)))"
+}
+
+# after_reset CARD cold|unlocked|gate-open|wpr2-up: how the next wake or reboot leaves it.
+after_reset() {
+	case $2 in
+	cold) tell "$1" next_reset 0 ;;
+	unlocked) tell "$1" next_reset 1 ;;
+	gate-open) tell "$1" next_reset 2 ;;
+	wpr2-up) tell "$1" next_reset 3 ;;
+	*) fail "no state $2" ;;
+	esac
 }
 
 # Doing things.
@@ -95,6 +107,43 @@ start_over() {
 	for card in $CARDS; do
 		tell "$card" power_cycle
 		tell "$card" clear_counters
+	done
+}
+
+# load_for_bind CARD: leave the module loaded and the card capped, for a bind to unlock.
+load_for_bind() {
+	start_over
+	without_files load "targets=$1"
+}
+
+# without_files COMMAND...
+without_files() {
+	local status=0
+
+	mv "$FILES" /tmp/files
+	"$@" || status=$?
+	mv /tmp/files "$FILES"
+	return $status
+}
+
+suspend_to_ram() {
+	echo deep >/sys/power/mem_sleep
+	echo mem >/sys/power/state
+}
+
+hibernate() {
+	echo reboot >/sys/power/disk
+	echo disk >/sys/power/state
+}
+
+# await JOB COMMAND...: wait until the command succeeds, which must be before the job ends.
+await() {
+	local job="$1"
+
+	shift
+	until "$@"; do
+		grep -qs '^State:.[RSD]' "/proc/$job/status" || fail "the job ended before: $*"
+		usleep 10000
 	done
 }
 
@@ -173,6 +222,11 @@ expect_status() {
 	grep -q -- "$2" /tmp/status || fail "tcunlock does not say '$2': $(cat /tmp/status)"
 }
 
+# holds_bar0 CARD: true during an attempt, and for good if it needs a power-off.
+holds_bar0() {
+	grep -A1 ": $1\$" /proc/iomem | grep -q ': tcunlock$'
+}
+
 masters_bus() {
 	[ $((0x$(setpci -s "$1" COMMAND) & 4)) -ne 0 ]
 }
@@ -185,9 +239,15 @@ footprint() {
 }
 
 # MemFree leaves out the pages on the CPU's own free lists, which can be many.
+# Slab counts as free, since KASAN holds on to what is freed there; no image is in it.
 free_kib() {
 	awk '$1 == "count:" { pages += $2 } $1 $2 == "pagesfree" { pages += $3 }
-	     END { print pages * 4 }' /proc/zoneinfo
+	     $1 ~ /^nr_slab_/ { pages += $2 } END { print pages * 4 }' /proc/zoneinfo
+}
+
+# expect_freed KIB_FREE_BEFORE
+expect_freed() {
+	[ $(($1 - $(free_kib))) -lt 8192 ] || fail "the image buffers were not freed"
 }
 
 # contained CARD REASON STEP [RATE]
@@ -203,7 +263,7 @@ contained() {
 	expect_attribute "$1" step "$3"
 	expect_counter "$1" flrs 1
 	expect "what is left on the card" "$(footprint "$1")" "$before"
-	[ $((free - $(free_kib))) -lt 8192 ] || fail "the image buffers were not freed"
+	expect_freed "$free"
 	expect_log 1 "tcunlock: $1: failed ($2)"
 	expect_log 1 "tcunlock: $1: before the reset: gate"
 	expect_status 1 "$2"

@@ -9,9 +9,7 @@ boot --card 1e04 --card 2204 --card 2684
 # Without files, a targeted card stops at once and says so.
 targets() {
 	unload_all
-	mv "$FILES" /tmp/files
-	load "targets=$1" || true
-	mv /tmp/files "$FILES"
+	without_files load "targets=$1"
 	expect_attribute "$card1" reason "$2"
 	expect_attribute "$card2" reason "$3"
 	expect_attribute "$card3" reason "$4"

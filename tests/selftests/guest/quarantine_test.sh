@@ -21,7 +21,7 @@ quarantined() {
 	grep -q "$1: refused" /tmp/log
 	! echo "$1" >/sys/bus/pci/drivers/nvidia/bind || fail "the driver bound"
 	expect_counter "$1" fwsec_starts 1
-	grep -A1 ": $1\$" /proc/iomem | grep -q ': tcunlock$' || fail "BAR0 is not claimed"
+	holds_bar0 "$1" || fail "BAR0 is not claimed"
 }
 
 # A reset by somebody else restores the saved state, which must not restart DMA.
@@ -46,6 +46,20 @@ module_is_pinned() {
 	expect "its reference count" "$(cat /sys/module/tcunlock/refcnt)" 4
 }
 
+outlasts_a_rescan() {
+	local reason
+
+	reason=$(attribute "$1" reason)
+	echo 1 >"$PCI/$1/remove"
+	echo 1 >/sys/bus/pci/rescan
+	expect_attribute "$1" outcome needs-power-off
+	expect_attribute "$1" reason "$reason"
+	expect_log 1 "$1: refused: BAR0 claimed"
+	holds_bar0 "$1" || fail "BAR0 is not claimed"
+	! masters_bus "$1" || fail "bus mastering is on"
+	expect_counter "$1" fwsec_starts 1
+}
+
 other_card_is_fine() {
 	expect_unlocked "$card5"
 	grep -q "$card5: bound, rate full" /tmp/log
@@ -56,6 +70,8 @@ add_case "nor Turing's, after a time-out" quarantined "$card2" booter-timeout
 add_case "the card vanishes" quarantined "$card3" card-lost
 add_case "its transactions stay pending" quarantined "$card4" not-confirmed
 add_case "bus mastering stays off" dma_stays_off
+add_case "removing the card and scanning again changes nothing" outlasts_a_rescan "$card2"
+add_case "nor does doing so twice" outlasts_a_rescan "$card2"
 add_case "the buffers are kept" buffers_are_kept
 add_case "rmmod fails" module_is_pinned
 add_case "tcunlock says what to do" expect_status 1 needs-power-off

@@ -5,16 +5,6 @@
 . "$(dirname "$0")/lib.sh"
 boot --sleep --card 1e04 --card 2204 --card 2684
 
-suspend_to_ram() {
-	echo deep >/sys/power/mem_sleep
-	echo mem >/sys/power/state
-}
-
-hibernate() {
-	echo reboot >/sys/power/disk
-	echo disk >/sys/power/state
-}
-
 # The kernel goes through all its motions, but the cards keep their power.
 pretend_to_suspend() {
 	echo 1 >/sys/module/suspend/parameters/pm_test_delay
@@ -63,9 +53,7 @@ stays_capped() {
 }
 
 suspend_without_files() {
-	mv "$FILES" /tmp/files
-	suspend_to_ram
-	mv /tmp/files "$FILES"
+	without_files suspend_to_ram
 }
 
 files_gone() {

@@ -47,7 +47,7 @@ unlocks_all() {
 	start_over
 	free=$(free_kib)
 	load
-	[ $((free - $(free_kib))) -lt 8192 ] || fail "the image buffers were not freed"
+	expect_freed "$free"
 	load_driver
 	for card in $CARDS; do
 		expect_unlocked "$card"
