@@ -1,0 +1,171 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# Each call in the module that allocates is made to fail. The calls are read from its
+# object code, and the kernel fails only what has that call on its stack.
+# shellcheck shell=dash source=tests/selftests/guest/lib.sh
+. "$(dirname "$0")/lib.sh"
+boot --sleep --card 1e04 --card 1e04,fault=fwsec-error,fault=flr-ignored
+
+INJECTORS="/sys/kernel/debug/failslab /sys/kernel/debug/fail_page_alloc"
+
+# set_injectors FILE VALUE
+set_injectors() {
+	local injector
+
+	for injector in $INJECTORS; do
+		echo "$2" >"$injector/$1"
+	done
+}
+
+set_injectors ignore-gfp-wait N
+set_injectors verbose 0
+echo N >/sys/kernel/debug/fail_page_alloc/ignore-gfp-highmem
+echo 0 >/sys/kernel/debug/fail_page_alloc/min-order
+
+# aim_at ADDRESS LENGTH: the shell's numbers are signed, so work on the low half.
+aim_at() {
+	local low=$((0x${1#*ffffffff}))
+
+	set_injectors require-start "$(printf 0xffffffff%08x $low)"
+	set_injectors require-end "$(printf 0xffffffff%08x $((low + $2)))"
+	set_injectors times 1
+}
+
+# aim_at_call SECTION OFFSET
+aim_at_call() {
+	local base
+
+	base=$(cat "/sys/module/tcunlock/sections/$1")
+	aim_at "$(printf ffffffff%08x $((0x${base#0xffffffff} + 0x$2 + 4)))" 1
+}
+
+# aim_at_function NAME: its symbol is followed by the next one.
+aim_at_function() {
+	# shellcheck disable=SC2046 # two addresses
+	set -- $(grep -A1 -m1 " $1\$" /proc/kallsyms | cut -c9-16)
+	aim_at "ffffffff$1" $((0x$2 - 0x$1))
+}
+
+something_failed() {
+	# shellcheck disable=SC2086 # two folders
+	find $INJECTORS -name times -exec cat {} + | grep -qx 0
+}
+
+# failing NTH COMMAND: fail the NTH allocation that is aimed at, and insist that there was one.
+failing() {
+	sh -c "echo $1 >/proc/self/fail-nth; $2" || true
+	something_failed || fail "allocation $1 was not reached"
+}
+
+# Whatever became of the attempt, sysfs and the driver agree with the card.
+expect_usable() {
+	local reason
+
+	reason=$(attribute "$card1" reason)
+	case $reason in
+	confirmed)
+		expect_unlocked "$card1"
+		expect_bound "$card1" full
+		;;
+	no-memory | bar0-unavailable)
+		expect_skipped "$card1" "$reason"
+		expect_bound "$card1" capped
+		;;
+	*) fail "the reason is $reason" ;;
+	esac
+	! holds_bar0 "$card1" || fail "BAR0 is still claimed"
+}
+
+# A hot-add under a loaded driver takes the module from a new card to its unlock.
+# fails_at_hot_add SECTION OFFSET NTH
+fails_at_hot_add() {
+	echo "$card1" >/sys/bus/pci/drivers/nvidia/unbind
+	tell "$card1" power_cycle
+	tell "$card1" clear_counters
+	echo 1 >"$PCI/$card1/remove"
+	aim_at_call "$1" "$2"
+	failing "$3" "echo 1 >/sys/bus/pci/rescan"
+	expect_usable
+}
+
+fails_the_load() {
+	aim_at_function "$1"
+	failing 1 "exec insmod /lib/modules/*/tcunlock.ko targets=none"
+	# BusyBox's insmod tries again in another way, and that must work.
+	[ -d /sys/module/tcunlock ] || load targets=none
+	expect_skipped "$card1" not-targeted
+	rmmod tcunlock
+}
+
+set_up() {
+	load_driver
+	load "targets=$card1"
+}
+
+# fails_before_sleep SECTION OFFSET
+fails_before_sleep() {
+	echo "$card1" >/sys/bus/pci/drivers/nvidia/unbind
+	echo "$card1" >/sys/bus/pci/drivers/nvidia/bind
+	expect_unlocked "$card1"
+	tell "$card1" clear_counters
+	aim_at_call "$1" "$2"
+	failing 1 "echo deep >/sys/power/mem_sleep; echo mem >/sys/power/state"
+	expect_log 1 "$card1: resumed, rate capped"
+	expect_skipped "$card1" no-memory
+}
+
+# This one pins the module. Without the claim, the driver finds the card unfit.
+fails_in_quarantine() {
+	unload_all
+	load "targets=$card2"
+	load_driver
+	echo 1 >"$PCI/$card2/remove"
+	aim_at_call "$1" "$2"
+	failing 1 "echo 1 >/sys/bus/pci/rescan"
+	expect_attribute "$card2" outcome needs-power-off
+	[ ! -e "$PCI/$card2/driver" ] || fail "the driver bound"
+	! masters_bus "$card2" || fail "bus mastering is on"
+
+	! echo "$card2" >/sys/bus/pci/drivers/nvidia/bind || fail "the driver bound"
+	holds_bar0 "$card2" || fail "the next bind did not claim BAR0"
+}
+
+# sites GREP_ARGUMENT...: put those that match in /tmp/sites.
+sites() {
+	grep -E "$@" /rig/allocation-sites >/tmp/sites
+}
+
+# How many of a site's allocations to fail. Turing's buffers are FWSEC, the Booter, the
+# payload, the metadata, the bootloader, three levels of page table, and the image's pieces.
+depth_of() {
+	case $1 in
+	*dma_alloc*) echo 9 ;;
+	*request_firmware*) echo 4 ;;
+	*) echo 1 ;;
+	esac
+}
+
+sites '^\.init'
+while read -r _ _ caller callee; do
+	add_case "$callee in $caller" fails_the_load "$callee"
+done </tmp/sites
+
+add_case "the driver and the module load" set_up
+sites -v '^\.init|quarantine'
+while read -r section offset caller callee; do
+	for nth in $(seq "$(depth_of "$callee")"); do
+		add_case "$callee in $caller, allocation $nth" \
+			fails_at_hot_add "$section" "$offset" "$nth"
+	done
+done </tmp/sites
+
+sites dma_alloc
+while read -r section offset caller callee; do
+	add_case "$callee in $caller, before a sleep" fails_before_sleep "$section" "$offset"
+done </tmp/sites
+
+sites quarantine
+while read -r section offset caller callee; do
+	add_case "$callee in $caller" fails_in_quarantine "$section" "$offset"
+done </tmp/sites
+run_cases
