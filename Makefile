@@ -8,6 +8,9 @@
 #   make demo     the unlock on simulated cards, in a virtual machine
 #   make test     every test; SUITES="logic tool" picks some
 #   make test-all the same, with every installation and package
+#   make test-faults   every fault at every stage of an unlock
+#   make test-debug    the module on a kernel with every checker on
+#   make fuzz     the parsers under libFuzzer; FUZZ= picks one, FUZZ_SECONDS= its time
 #   make toolkit  fetch the CUDA parts that the toolkit suite needs
 #   make lint     checkpatch, sparse, clang-tidy and shellcheck
 

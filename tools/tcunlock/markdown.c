@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
 #include <regex.h>
 
 #include "markdown.h"
@@ -24,7 +25,13 @@ static char *without_identifiers(const char *text)
 	return words_join(&parts, REMOVED);
 }
 
-/* Nothing in the result can start a tag, a link, a cell or a code span, or name a forum's user. */
+/* Whether @next could start a tag, a link, a cell or a span, or name a forum's user. */
+static bool is_markup(const char *next, char before)
+{
+	return strchr("<&|`*~$@\n", *next) || (*next == '(' && before == ']') ||
+	       (*next == '_' && !isalnum((unsigned char)before)) || !strncmp(next, "://", 3);
+}
+
 static char *plain(const char *text)
 {
 	char *clean __free(text) = without_identifiers(text);
@@ -32,7 +39,7 @@ static char *plain(const char *text)
 	const char *next;
 
 	for (next = clean; *next && next < clean + VALUE_LIMIT; next++) {
-		if (strchr("<&|`*@\n", *next) || (*next == '(' && next > clean && next[-1] == ']'))
+		if (is_markup(next, next > clean ? next[-1] : ' '))
 			words_add(&parts, "&#%d;", *next);
 		else
 			words_add(&parts, "%c", *next);

@@ -78,10 +78,10 @@ add "no personal identifiers" identifiers
 markup() {
 	machine 1e04
 	# shellcheck disable=SC2016 # Markdown's quotes
-	record root/$RECORD '\\u001b[2J\\n# Forged <img src=x> ![a](b) `c` @d'
+	record root/$RECORD '\\u001b[2J\\n# Forged <img src=x> ![a](b) `c` @d _e_ ~f~ $g$ h://i'
 	expect 0 report
 	says Forged
-	! grep -qE $'\e|^# Forged|<img|\\]\\(|`|@' out || fail "markup got through"
+	! grep -qE $'\e|^# Forged|<img|\\]\\(|`|@|_e_|~f|[$]g|://' out || fail "markup got through"
 }
 add "a record's text is only ever text" markup
 
