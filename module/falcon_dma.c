@@ -162,10 +162,18 @@ static int dma_load_booter(const struct tcu_gpu *gpu, const struct tcu_programs 
 	return load(gpu, NV_PSEC, &program);
 }
 
-/* This leaves the RISC-V core selected, as on a cold card, so CPUCTL is unreadable. */
+/*
+ * A reset selects the RISC-V core, as on a cold card, and CPUCTL is then
+ * unreadable. Only a falcon core that is both selected and running has
+ * outlived it: a wrong guess here would cost a sound card its driver.
+ */
 static int dma_settle_sec2(const struct tcu_gpu *gpu)
 {
-	return reset_engine(gpu, NV_PSEC);
+	int err = reset_engine(gpu, NV_PSEC);
+
+	if (err || tcu_read(gpu, NV_PSEC + NV_PRISCV_BCR_CTRL) & BCR_CTRL_CORE_RISCV)
+		return err;
+	return tcu_falcon_halted(gpu, NV_PSEC) ? 0 : -EBUSY;
 }
 
 const struct tcu_falcon_ops tcu_falcon_dma = {

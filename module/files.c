@@ -64,7 +64,8 @@ static int refuse(struct tcu_report *report, const struct tcu_pin *pin, int err)
 
 	/* Reading and vmalloc() give up for a dying process, with errors that blame the file. */
 	if (err != -EBADMSG && fatal_signal_pending(current))
-		return tcu_conclude(report, TCU_REASON_INTERRUPTED, "killed while loading %s", path);
+		return tcu_conclude(report, TCU_REASON_INTERRUPTED, "killed while loading %s",
+				    path);
 	if (err == -ENOMEM)
 		return tcu_conclude(report, TCU_REASON_NO_MEMORY, "no memory to load %s", path);
 
