@@ -18,6 +18,7 @@ struct tcu_attempt {
 	struct pci_dev *pdev;
 	const struct tcu_model *model;
 	struct device *owner;
+	struct tcu_files *files;	/* loaded when first needed, and the caller's to release */
 	enum tcu_occasion occasion;
 	bool dry_run;
 	struct tcu_report *report;

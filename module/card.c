@@ -139,7 +139,8 @@ static bool needs_guard(struct tcu_card *card, enum tcu_occasion occasion)
 	       tcu_card_read_rate(card) != TCU_RATE_FULL;
 }
 
-void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion)
+/* @files is as in struct tcu_attempt, and NULL at resume. */
+void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion, struct tcu_files *files)
 {
 	bool guarded = needs_guard(card, occasion);
 	struct tcu_report report = { };
@@ -147,6 +148,7 @@ void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion)
 		.pdev = card->pdev,
 		.model = card->model,
 		.owner = &card->dev,
+		.files = files,
 		.occasion = occasion,
 		.dry_run = tcu_settings.dry_run,
 		.announce = guarded ? tcu_guard_step : NULL,

@@ -51,7 +51,9 @@ struct tcu_card {
 extern struct class tcu_class;
 extern const struct attribute_group *tcu_card_groups[];
 extern const struct dev_pm_ops tcu_card_pm_ops;
-extern struct notifier_block tcu_sleep_notifier;
+
+int tcu_sleep_init(void);
+void tcu_sleep_exit(void);
 
 /* These need the function's device lock, which also keeps the result alive. */
 struct tcu_card *tcu_card_find(struct pci_dev *pdev);
@@ -59,7 +61,7 @@ struct tcu_card *tcu_card_find_or_add(struct pci_dev *pdev, const struct tcu_mod
 void tcu_card_remove(struct tcu_card *card);
 void tcu_card_cancel_restore(struct tcu_card *card);
 bool tcu_card_may_try(const struct tcu_card *card);
-void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion);
+void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion, struct tcu_files *files);
 void tcu_card_publish(struct tcu_card *card, const struct tcu_report *report);
 enum tcu_rate tcu_card_read_rate(struct tcu_card *card);
 void tcu_quarantine_enforce(struct tcu_card *card);

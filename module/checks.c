@@ -126,13 +126,14 @@ static void recall_files(struct tcu_attempt *attempt)
 
 int tcu_step_files(struct tcu_attempt *attempt)
 {
+	enum tcu_family family = tcu_model_family(attempt->model);
 	int err;
 
 	if (attempt->occasion == TCU_AT_RESUME)
 		recall_files(attempt);
-	else
-		attempt->kit = tcu_kit_create(attempt->pdev, tcu_model_family(attempt->model),
-					      attempt->owner, attempt->report);
+	else if (!tcu_files_load(attempt->files, family, attempt->owner, attempt->report))
+		attempt->kit = tcu_kit_create(attempt->pdev, family, attempt->files,
+					      attempt->report);
 	if (!attempt->kit)
 		return -ECANCELED;
 

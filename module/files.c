@@ -4,11 +4,11 @@
  * declared with MODULE_FIRMWARE(), which would put every generation's images,
  * some hundreds of megabytes, into each initramfs that holds the module.
  */
-#include <crypto/sha2.h>
 #include <linux/device.h>
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 
+#include "digest.h"
 #include "files.h"
 
 #define SPARE_MEMORY	SZ_8M
@@ -50,26 +50,19 @@ static bool matches(const struct firmware *file, const struct tcu_pin *pin)
 	if (file->size != pin->size)
 		return false;
 
-	sha256(file->data, file->size, digest);
+	tcu_sha256(file->data, file->size, digest);
 	snprintf(hex, sizeof(hex), "%*phN", (int)sizeof(digest), digest);
 	return !strcmp(hex, pin->sha256);
 }
 
-static int refuse(struct tcu_report *report, const struct tcu_pin *pin, int err)
+static int blame_file(const struct tcu_files *files, struct tcu_report *report)
 {
-	bool payload = pin->role == TCU_ROLE_PAYLOAD;
+	bool payload = files->bad_file->role == TCU_ROLE_PAYLOAD;
+	int err = files->bad_file_error;
 	char path[TCU_PATH_MAX];
 
-	tcu_file_path(path, pin);
-
-	/* Reading and vmalloc() give up for a dying process, with errors that blame the file. */
-	if (err != -EBADMSG && fatal_signal_pending(current))
-		return tcu_conclude(report, TCU_REASON_INTERRUPTED, "killed while loading %s",
-				    path);
-	if (err == -ENOMEM)
-		return tcu_conclude(report, TCU_REASON_NO_MEMORY, "no memory to load %s", path);
-
-	report->bad_file = pin;
+	report->bad_file = files->bad_file;
+	tcu_file_path(path, files->bad_file);
 	if (err == -ENOENT)
 		return tcu_conclude(report,
 				    payload ? TCU_REASON_PAYLOAD_MISSING :
@@ -79,6 +72,26 @@ static int refuse(struct tcu_report *report, const struct tcu_pin *pin, int err)
 	return tcu_conclude(report, payload ? TCU_REASON_PAYLOAD_WRONG : TCU_REASON_FIRMWARE_WRONG,
 			    "%s %s; run \"tcunlock firmware import\"", path,
 			    err == -EBADMSG ? "has the wrong SHA-256" : "is empty or unreadable");
+}
+
+static int refuse(struct tcu_files *files, const struct tcu_pin *pin, int err,
+		  struct tcu_report *report)
+{
+	char path[TCU_PATH_MAX];
+
+	tcu_files_release_role(files, pin->role);
+	tcu_file_path(path, pin);
+
+	/* Reading and vmalloc() give up for a dying process, with errors that blame the file. */
+	if (err != -EBADMSG && fatal_signal_pending(current))
+		return tcu_conclude(report, TCU_REASON_INTERRUPTED, "killed while loading %s",
+				    path);
+	if (err == -ENOMEM)
+		return tcu_conclude(report, TCU_REASON_NO_MEMORY, "no memory to load %s", path);
+
+	files->bad_file = pin;
+	files->bad_file_error = err;
+	return blame_file(files, report);
 }
 
 /* Only a missing file gives way to the next best. A wrong one is the owner's to see. */
@@ -96,28 +109,31 @@ static int load_role(struct tcu_files *files, const struct tcu_pin *best, struct
 		if (!err && !matches(*file, pin))
 			err = -EBADMSG;
 		if (err)
-			return refuse(report, pin, err);
+			return refuse(files, pin, err, report);
 
 		if (pin->role == TCU_ROLE_GSP_IMAGE)
-			report->gsp_image = pin;
+			files->gsp_image = pin;
 		return 0;
 	}
-	return refuse(report, best, -ENOENT);
+	return refuse(files, best, -ENOENT, report);
 }
 
 int tcu_files_load(struct tcu_files *files, enum tcu_family family, struct device *dev,
 		   struct tcu_report *report)
 {
 	enum tcu_role role;
-	int err = 0;
 
-	for (role = 0; role < TCU_ROLE_COUNT && !err; role++) {
+	if (files->bad_file)
+		return blame_file(files, report);
+
+	for (role = 0; role < TCU_ROLE_COUNT; role++) {
 		const struct tcu_pin *best = tcu_pin_next(family, role, NULL);
 
-		if (best)
-			err = load_role(files, best, dev, report);
+		if (best && !files->roles[role] && load_role(files, best, dev, report))
+			return -ECANCELED;
 	}
-	return err;
+	report->gsp_image = files->gsp_image;
+	return 0;
 }
 
 void tcu_files_release_role(struct tcu_files *files, enum tcu_role role)
@@ -132,4 +148,5 @@ void tcu_files_release(struct tcu_files *files)
 
 	for (role = 0; role < TCU_ROLE_COUNT; role++)
 		tcu_files_release_role(files, role);
+	*files = (struct tcu_files){ };
 }

@@ -8,7 +8,8 @@
 #define READ_ERROR_UNIT		0xbadf
 #define READ_ERROR_HOST		0xbad0
 
-#define POLL_INTERVAL_US	500
+/* As in the published runs. Half of it, on average, is added to each step. */
+#define POLL_INTERVAL_US	100
 
 /* The first is NVIDIA's limit; the second is what earlier tools allow. */
 #define BOOT_TIMEOUT_MS		2050

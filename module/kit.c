@@ -6,10 +6,10 @@
 #include "kit.h"
 #include "logic/fwsec.h"
 
-static int parse(struct tcu_kit *kit, const struct tcu_profile *profile, struct tcu_bytes *image,
+static int parse(struct tcu_kit *kit, const struct tcu_files *files,
+		 const struct tcu_profile *profile, struct tcu_bytes *image,
 		 struct tcu_bytes *signature)
 {
-	const struct tcu_files *files = &kit->files;
 	struct tcu_bytes gsp = tcu_file_bytes(files, TCU_ROLE_GSP_IMAGE);
 	int err;
 
@@ -25,7 +25,8 @@ static int parse(struct tcu_kit *kit, const struct tcu_profile *profile, struct 
 }
 
 /* The image and the bootloader are never started, but the Booter wants both. */
-static int fill_buffers(struct tcu_kit *kit, struct tcu_bytes image, struct tcu_bytes signature)
+static int fill_buffers(struct tcu_kit *kit, struct tcu_bytes payload, struct tcu_bytes image,
+			struct tcu_bytes signature)
 {
 	struct tcu_pool *pool = &kit->pool;
 	struct tcu_buffer *bootloader, *tree;
@@ -36,7 +37,7 @@ static int fill_buffers(struct tcu_kit *kit, struct tcu_bytes image, struct tcu_
 		return -ENOMEM;
 
 	kit->programs.booter_copy = tcu_pool_copy(pool, kit->programs.booter.image);
-	kit->payload = tcu_pool_copy(pool, tcu_file_bytes(&kit->files, TCU_ROLE_PAYLOAD));
+	kit->payload = tcu_pool_copy(pool, payload);
 	kit->meta = tcu_pool_alloc(pool, TCU_WPR_META_SIZE);
 	bootloader = tcu_pool_copy(pool, kit->bootloader.image);
 	if (!kit->programs.booter_copy || !kit->payload || !kit->meta || !bootloader)
@@ -61,8 +62,8 @@ static int fill_buffers(struct tcu_kit *kit, struct tcu_bytes image, struct tcu_
 	return 0;
 }
 
-struct tcu_kit *tcu_kit_create(struct pci_dev *pdev, enum tcu_family family, struct device *owner,
-			       struct tcu_report *report)
+struct tcu_kit *tcu_kit_create(struct pci_dev *pdev, enum tcu_family family,
+			       const struct tcu_files *files, struct tcu_report *report)
 {
 	struct tcu_bytes image, signature = { };
 	struct tcu_kit *kit;
@@ -72,18 +73,13 @@ struct tcu_kit *tcu_kit_create(struct pci_dev *pdev, enum tcu_family family, str
 		goto err_memory;
 	tcu_pool_init(&kit->pool, &pdev->dev);
 
-	if (tcu_files_load(&kit->files, family, owner, report))
-		goto err_destroy;
-	if (parse(kit, &tcu_profiles[family], &image, &signature)) {
+	if (parse(kit, files, &tcu_profiles[family], &image, &signature)) {
 		tcu_conclude(report, TCU_REASON_FIRMWARE_WRONG,
 			     "a file with the right SHA-256 does not parse; please report this bug");
 		goto err_destroy;
 	}
-	if (fill_buffers(kit, image, signature))
+	if (fill_buffers(kit, tcu_file_bytes(files, TCU_ROLE_PAYLOAD), image, signature))
 		goto err_memory;
-
-	/* The small files stay, since the parsed containers point into them. */
-	tcu_files_release_role(&kit->files, TCU_ROLE_GSP_IMAGE);
 	return kit;
 
 err_memory:
@@ -98,14 +94,10 @@ void tcu_kit_destroy(struct tcu_kit *kit)
 	if (!kit)
 		return;
 	tcu_pool_free(&kit->pool);
-	tcu_files_release(&kit->files);
 	kfree(kit);
 }
 
 void tcu_kit_abandon(struct tcu_kit *kit)
 {
-	if (!kit)
-		return;
-	tcu_files_release(&kit->files);
 	kmemleak_not_leak(kit);
 }

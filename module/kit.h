@@ -7,7 +7,6 @@
 
 /* All that one attempt takes from disk, in memory that its card can reach. */
 struct tcu_kit {
-	struct tcu_files files;
 	struct tcu_pool pool;
 	struct tcu_programs programs;		/* FWSEC is filled in later, from the card */
 	struct tcu_bootloader bootloader;
@@ -18,11 +17,11 @@ struct tcu_kit {
 };
 
 /*
- * Does not touch the card. @owner is a device of ours. Returns NULL on
- * failure, and @report then says why.
+ * Does not touch the card. The kit points into the loaded @files, all but the
+ * GSP image. Returns NULL on failure, and @report then says why.
  */
-struct tcu_kit *tcu_kit_create(struct pci_dev *pdev, enum tcu_family family, struct device *owner,
-			       struct tcu_report *report);
+struct tcu_kit *tcu_kit_create(struct pci_dev *pdev, enum tcu_family family,
+			       const struct tcu_files *files, struct tcu_report *report);
 void tcu_kit_destroy(struct tcu_kit *kit);
 
 /* For when firmware may still be running: the buffers are never freed. */

@@ -9,7 +9,6 @@
  * leaves no gap in which the card could lose power before the probe.
  */
 #include <linux/module.h>
-#include <linux/suspend.h>
 
 #include "card.h"
 #include "guard.h"
@@ -43,6 +42,7 @@ static const struct tcu_model *model_of(struct pci_dev *pdev)
 static void before_bind(struct tcu_card *card)
 {
 	const struct device_driver *driver = card->pdev->dev.driver;
+	struct tcu_files files = { };
 
 	if (card->report.needs_power_off)
 		tcu_quarantine_enforce(card);
@@ -50,10 +50,11 @@ static void before_bind(struct tcu_card *card)
 		return;
 
 	if (tcu_driver_is(driver, "vfio-pci"))
-		tcu_card_try(card, TCU_AT_VFIO_BIND);
+		tcu_card_try(card, TCU_AT_VFIO_BIND, &files);
 	else if (tcu_driver_is(driver, "nvidia") || tcu_driver_is(driver, "nouveau") ||
 		 tcu_driver_is(driver, "nova"))
-		tcu_card_try(card, TCU_AT_BIND);
+		tcu_card_try(card, TCU_AT_BIND, &files);
+	tcu_files_release(&files);
 }
 
 /* The events about drivers come with the device lock held; the other two do not. */
@@ -97,7 +98,7 @@ static int bus_event(struct notifier_block *block, unsigned long event, void *de
 
 static struct notifier_block bus_notifier = { .notifier_call = bus_event };
 
-static void __init sweep_card(struct tcu_card *card)
+static void __init sweep_card(struct tcu_card *card, struct tcu_files *files)
 {
 	const struct device_driver *driver = card->pdev->dev.driver;
 	struct tcu_report report = { };
@@ -111,29 +112,42 @@ static void __init sweep_card(struct tcu_card *card)
 			     "%s had the card first; load tcunlock ahead of it", driver->name);
 		tcu_card_publish(card, &report);
 	} else {
-		tcu_card_try(card, TCU_AT_LOAD);
+		tcu_card_try(card, TCU_AT_LOAD, files);
 	}
 }
 
-/* The rescan lock keeps a card from leaving between our finding it and adding its child. */
-static void __init sweep(void)
+static void __init sweep_family(enum tcu_family family)
 {
+	struct tcu_files files = { };
 	struct pci_dev *pdev = NULL;
 
-	pci_lock_rescan_remove();
 	for_each_pci_dev(pdev) {
 		const struct tcu_model *model = model_of(pdev);
 		struct tcu_card *card;
 
-		if (!model)
+		if (!model || tcu_model_family(model) != family)
 			continue;
 
 		device_lock(&pdev->dev);
 		card = tcu_card_find_or_add(pdev, model);
 		if (card)
-			sweep_card(card);
+			sweep_card(card, &files);
 		device_unlock(&pdev->dev);
 	}
+	tcu_files_release(&files);
+}
+
+/*
+ * By family, so that each one's files are read once and only one's are in memory.
+ * The rescan lock keeps a card from leaving between our finding it and adding its child.
+ */
+static void __init sweep(void)
+{
+	enum tcu_family family;
+
+	pci_lock_rescan_remove();
+	for (family = 0; family < TCU_FAMILY_COUNT; family++)
+		sweep_family(family);
 	pci_unlock_rescan_remove();
 }
 
@@ -162,9 +176,9 @@ static int __init tcu_init(void)
 	err = class_register(&tcu_class);
 	if (err)
 		return err;
-	err = register_pm_notifier(&tcu_sleep_notifier);
+	err = tcu_sleep_init();
 	if (err)
-		goto err_sleep_notifier;
+		goto err_sleep;
 	err = bus_register_notifier(&pci_bus_type, &bus_notifier);
 	if (err)
 		goto err_bus_notifier;
@@ -173,8 +187,8 @@ static int __init tcu_init(void)
 	return 0;
 
 err_bus_notifier:
-	unregister_pm_notifier(&tcu_sleep_notifier);
-err_sleep_notifier:
+	tcu_sleep_exit();
+err_sleep:
 	class_unregister(&tcu_class);
 	return err;
 }
@@ -197,7 +211,7 @@ static void __exit tcu_exit(void)
 	class_for_each_device(&tcu_class, NULL, NULL, remove_card);
 	pci_unlock_rescan_remove();
 
-	unregister_pm_notifier(&tcu_sleep_notifier);
+	tcu_sleep_exit();
 	class_unregister(&tcu_class);
 }
 

@@ -10,6 +10,9 @@
 #include "card.h"
 #include "guard.h"
 
+/* What the cards' kits point into. Only the notifier changes it, while that is registered. */
+static struct tcu_files sleep_files[TCU_FAMILY_COUNT];
+
 /* Only NVIDIA's driver is known to cope with a reset behind its back. */
 static bool may_restore(struct tcu_card *card)
 {
@@ -19,19 +22,48 @@ static bool may_restore(struct tcu_card *card)
 	       (!driver || tcu_driver_is(driver, "nvidia"));
 }
 
-static int prepare_card(struct device *dev, void *unused)
+/* Such as the TITAN RTX: nobody has unlocked it, so it has nothing to lose. */
+static bool has_no_cap(const struct tcu_card *card)
 {
+	const struct tcu_snapshot *seen = &card->report.snapshots[TCU_BEFORE];
+
+	return card->report.reason == TCU_REASON_FOUND_FULL && seen->gate != GATE_OPEN &&
+	       !tcu_selectors_set(seen);
+}
+
+static int prepare_card(struct device *dev, void *wanted_family)
+{
+	enum tcu_family family = *(enum tcu_family *)wanted_family;
+	struct tcu_files *files = &sleep_files[family];
 	struct tcu_card *card = to_tcu_card(dev);
+	struct tcu_report *report = &card->sleep_report;
+
+	if (tcu_model_family(card->model) != family)
+		return 0;
 
 	device_lock(&card->pdev->dev);
-	if (may_restore(card) && tcu_card_read_rate(card) == TCU_RATE_FULL) {
-		memset(&card->sleep_report, 0, sizeof(card->sleep_report));
-		card->sleep_kit = tcu_kit_create(card->pdev, tcu_model_family(card->model), dev,
-						 &card->sleep_report);
+
+	/* A hibernation that user space runs may be prepared for, and then a suspend too. */
+	tcu_card_cancel_restore(card);
+
+	if (may_restore(card) && !has_no_cap(card) && tcu_card_read_rate(card) == TCU_RATE_FULL) {
+		memset(report, 0, sizeof(*report));
+		if (!tcu_files_load(files, family, dev, report))
+			card->sleep_kit = tcu_kit_create(card->pdev, family, files, report);
 		card->restore_after_sleep = true;
 	}
 	device_unlock(&card->pdev->dev);
 	return 0;
+}
+
+static void prepare_cards(void)
+{
+	enum tcu_family family;
+
+	for (family = 0; family < TCU_FAMILY_COUNT; family++) {
+		class_for_each_device(&tcu_class, NULL, &family, prepare_card);
+		tcu_files_release_role(&sleep_files[family], TCU_ROLE_GSP_IMAGE);
+	}
 }
 
 static int finish_card(struct device *dev, void *unused)
@@ -50,14 +82,23 @@ static int finish_card(struct device *dev, void *unused)
 	return 0;
 }
 
+static void finish_cards(void)
+{
+	enum tcu_family family;
+
+	class_for_each_device(&tcu_class, NULL, NULL, finish_card);
+	for (family = 0; family < TCU_FAMILY_COUNT; family++)
+		tcu_files_release(&sleep_files[family]);
+}
+
 static int sleep_event(struct notifier_block *block, unsigned long event, void *unused)
 {
 	if (event == PM_POST_SUSPEND || event == PM_POST_HIBERNATION)
-		class_for_each_device(&tcu_class, NULL, NULL, finish_card);
+		finish_cards();
 	else if (!tcu_settings.dry_run &&
 		 ((event == PM_SUSPEND_PREPARE && tcu_settings.resume) ||
 		  (event == PM_HIBERNATION_PREPARE && tcu_settings.hibernate)))
-		class_for_each_device(&tcu_class, NULL, NULL, prepare_card);
+		prepare_cards();
 	return NOTIFY_DONE;
 }
 
@@ -65,7 +106,19 @@ static int sleep_event(struct notifier_block *block, unsigned long event, void *
  * Ahead of NVIDIA's notifier, which may put the card to sleep, and of the
  * firmware loader's, after which it would keep its own copy of every file.
  */
-struct notifier_block tcu_sleep_notifier = { .notifier_call = sleep_event, .priority = 1 };
+static struct notifier_block sleep_notifier = { .notifier_call = sleep_event, .priority = 1 };
+
+int tcu_sleep_init(void)
+{
+	return register_pm_notifier(&sleep_notifier);
+}
+
+/* A sleep may have begun, whose end we shall not see. */
+void tcu_sleep_exit(void)
+{
+	unregister_pm_notifier(&sleep_notifier);
+	finish_cards();
+}
 
 /* Never fails, and never waits for a lock whose holder may be frozen. */
 static int restore_card(struct device *dev)
@@ -77,7 +130,7 @@ static int restore_card(struct device *dev)
 
 	/* Even with no kit: a card whose gate has stayed open needs none. */
 	if (card->restore_after_sleep && may_restore(card))
-		tcu_card_try(card, TCU_AT_RESUME);
+		tcu_card_try(card, TCU_AT_RESUME, NULL);
 	card->restore_after_sleep = false;
 	device_unlock(&card->pdev->dev);
 	return 0;

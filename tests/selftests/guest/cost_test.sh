@@ -1,0 +1,86 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# Each generation's files are read once in a sweep, wherever its cards sit.
+# shellcheck shell=dash source=tests/selftests/guest/lib.sh
+. "$(dirname "$0")/lib.sh"
+boot --sleep --card 1e04 --card 2204 --card 1e04 --card 2204 --card 1e02
+
+titan=$card5
+
+# kib_of PROFILE...: the size of their files.
+kib_of() {
+	(cd "$FILES" && find "$@" -type f -exec cat {} +) | wc -c | awk '{ print int($1 / 1024) }'
+}
+
+# reads KIB SHELL_COMMAND: the kernel counts the files that it reads for a process
+# as that process's own. The margin is for the modules themselves.
+reads() {
+	local kib
+
+	kib=$(sh -ec "$2; cat /proc/\$\$/io; true" | awk '$1 == "rchar:" { print int($2 / 1024) }')
+	if [ "$kib" -lt "$1" ] || [ "$kib" -ge $(($1 + 1024)) ]; then
+		fail "$kib KiB were read, not $1"
+	fi
+}
+
+SUSPEND="echo deep >/sys/power/mem_sleep; echo mem >/sys/power/state"
+
+# expect_all_unlocked BOOTER_STARTS
+expect_all_unlocked() {
+	local card
+
+	for card in $card1 $card2 $card3 $card4; do
+		expect_unlocked "$card"
+		expect_counter "$card" booter_starts "$1"
+	done
+}
+
+at_load() {
+	reads "$(kib_of turing ampere)" "modprobe tcunlock"
+	expect_all_unlocked 1
+}
+
+before_sleep() {
+	reads "$(kib_of turing ampere)" "$SUSPEND"
+	expect_all_unlocked 2
+}
+
+already_full() {
+	rmmod tcunlock
+	reads 0 "modprobe tcunlock"
+	expect_state "$card1" already-full found-full full
+}
+
+later_card() {
+	tell "$card1" power_cycle
+	reads "$(kib_of turing)" "modprobe nvidia"
+	expect_unlocked "$card1"
+}
+
+wrong_image() {
+	local image="$FILES/turing/gsp-610.43.03.bin" card
+
+	start_over
+	head -c 4194304 /dev/zero >"$image"
+	reads 4096 "modprobe tcunlock targets=$card1,$card3"
+	rm "$image"
+	for card in $card1 $card3; do
+		expect_skipped "$card" firmware-wrong
+		expect_attribute "$card" file tcunlock/turing/gsp-610.43.03.bin
+	done
+}
+
+no_cap_to_lose() {
+	start_over
+	load "targets=$titan"
+	reads 0 "$SUSPEND"
+	expect_state "$titan" already-full found-full full
+}
+
+add_case "at load" at_load
+add_case "before a sleep" before_sleep
+add_case "none for cards at full rate" already_full
+add_case "again for a card that is handled later" later_card
+add_case "a wrong image is read once too, and stops both cards" wrong_image
+add_case "none before a sleep for a card that never had the cap" no_cap_to_lose
+run_cases
