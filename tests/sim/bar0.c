@@ -31,12 +31,22 @@ static bool boot_hangs_before(struct card *card, unsigned int poll)
 	}
 }
 
-static bool poll_boot(struct card *card, unsigned int milestone)
+static void advance_boot(struct card *card)
 {
 	if (!boot_is_done(card) && !boot_hangs_before(card, card->engines.boot_polls + 1) &&
 	    ++card->engines.boot_polls == BOOT_DONE)
 		trace(card, "boot firmware done");
-	return card->engines.boot_polls >= milestone;
+}
+
+static bool poll_boot(struct card *card, unsigned int milestone)
+{
+	const struct engines *engines = &card->engines;
+	unsigned int due = timing_polls_due(card, engines->boot_schedule, engines->boot_polls,
+					    BOOT_DONE);
+
+	while (due--)
+		advance_boot(card);
+	return engines->boot_polls >= milestone;
 }
 
 static u32 read_progress_mask(struct card *card)
@@ -176,20 +186,16 @@ static u32 site_of(u32 offset)
 	return within(offset, ROM_WINDOW, ROM_WINDOW_SIZE) ? align_down(offset, GPU_PAGE) : offset;
 }
 
-u64 card_memory_read(struct card *card, u64 address, unsigned int width)
+static u64 read_bar0(struct card *card, enum bar bar, u32 offset, unsigned int width)
 {
-	u32 offset, value;
-	enum bar bar = config_decode(card, address, &offset);
-
-	if (bar == BAR_FRAMEBUFFER)
-		return card->vanished ? ones(width) : 0;
+	u32 value;
 
 	card->counters.bar0_reads++;
 	if (card->spec.foreign)
 		violation(card, V_FOREIGN, "read of %#x", offset);
 	dma_check_held(card);
 	stage_see_read(card, offset);
-	if (bar == BAR_NONE || glitch_vanishes(card, site_of(offset)))
+	if (bar == BAR_NONE || glitch_vanishes(card, site_of(offset)) || timing_is_silent(card))
 		return ones(width);
 	if (card->engines.dead_reads) {
 		card->engines.dead_reads--;
@@ -204,6 +210,21 @@ u64 card_memory_read(struct card *card, u64 address, unsigned int width)
 	/* The read may itself be the poll at which the card vanishes. */
 	value = read_register(card, offset);
 	return card->vanished ? READ_DEAD : glitch_read(card, offset, width, value);
+}
+
+u64 card_memory_read(struct card *card, u64 address, unsigned int width)
+{
+	u32 offset;
+	enum bar bar = config_decode(card, address, &offset);
+	u64 value;
+
+	if (bar == BAR_FRAMEBUFFER)
+		return card->vanished ? ones(width) : 0;
+
+	timing_read_begins(card);
+	value = read_bar0(card, bar, offset, width);
+	timing_read_ends(card, offset);
+	return value;
 }
 
 static bool is_permitted(struct card *card, u32 offset)
@@ -246,6 +267,7 @@ void card_memory_write(struct card *card, u64 address, unsigned int width, u64 v
 	if (bar == BAR_FRAMEBUFFER)
 		return;
 
+	timing_host_goes_on(card);
 	card->counters.bar0_writes++;
 	dma_check_held(card);
 	stage_see_write(card, offset);

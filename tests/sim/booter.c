@@ -145,10 +145,8 @@ static bool hangs_before(struct card *card, const struct falcon *sec2, unsigned 
 	return halts_at(card, poll) && falcon_hangs(card, sec2, CPUCTL);
 }
 
-void booter_poll(struct card *card)
+static void advance(struct card *card, struct falcon *sec2)
 {
-	struct falcon *sec2 = &card->engines.falcons[SEC2];
-
 	if (!sec2->running || hangs_before(card, sec2, sec2->polls + 1))
 		return;
 	sec2->polls++;
@@ -162,4 +160,21 @@ void booter_poll(struct card *card)
 		metadata_check_unchanged(card);
 		halt(card, sec2, sec2->value[STEP_MAILBOX0]);
 	}
+}
+
+/* The poll that ends the host's wait. */
+static unsigned int last_poll(const struct card *card)
+{
+	bool fails = card->engines.booter_error || has_fault(card, FAULT_BOOTER_ERROR);
+
+	return card->family->marker && !fails ? POLL_HALT_AFTER_MARKER : POLL_RESULT;
+}
+
+void booter_poll(struct card *card)
+{
+	struct falcon *sec2 = &card->engines.falcons[SEC2];
+	unsigned int due = timing_polls_due(card, sec2->schedule, sec2->polls, last_poll(card));
+
+	while (due-- && !card->vanished)
+		advance(card, sec2);
 }

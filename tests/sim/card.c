@@ -50,6 +50,7 @@ void card_power_cycle(struct card *card)
 	card->phase = PHASE_IDLE;
 	card->vanished = false;
 	card->glitch = (struct glitch_state){};
+	card->stopwatch = (struct stopwatch){};
 	card->flr_announced = false;
 	card->counters.reported = 0;
 	trace(card, "power on as %04x (%s), %u MiB", card->spec.device, card->family->name,
@@ -134,6 +135,7 @@ void card_flr(struct card *card)
 	bool announced = card->flr_announced;
 	bool ends_run = !announced && card->phase != PHASE_IDLE;
 
+	timing_host_goes_on(card);
 	card->flr_announced = false;
 	card->counters.flrs++;
 	trace(card, "FLR%s", announced ? " (the test's own)" : "");
@@ -163,13 +165,14 @@ void card_flr(struct card *card)
 	 */
 	ends_run = ends_run && card->phase != PHASE_AFTER_FLR;
 	reset_idle_engines(card);
-	if (ends_run && card->family->ends_with_flr)
+	if (ends_run && card->family->ends_with_flr && !card->spec.timed)
 		card->engines.dead_reads = DEAD_READS_AFTER_FLR;
 	card->phase = ends_run ? PHASE_AFTER_FLR : PHASE_IDLE;
 
 	config_reset(card, false);
 	if (!card->family->ends_with_flr || strikes(card, FAULT_FLR_LOSES_UNLOCK))
 		gate_reset(card);
+	card->engines.boot_schedule = timing_start(card, OPERATION_RESET);
 }
 
 static bool sec2_reset_is_owed(const struct card *card)
@@ -230,6 +233,8 @@ void card_hand_over(struct card *card, bool bus_master_allowed)
 
 void card_driver_looks(struct card *card, bool bus_master_allowed)
 {
+	timing_host_goes_on(card);
+
 	/* A host that wrote nothing could cure nothing, so the card recovers by itself. */
 	if (card->glitch.stage < STAGE_FWSEC_LOAD)
 		glitch_end(card);

@@ -7,6 +7,7 @@
 #include "firmware.h"
 #include "rom.h"
 #include "spec.h"
+#include "timing.h"
 
 #define CONFIG_SIZE	256
 #define META_SIZE	256
@@ -19,6 +20,8 @@ struct card_host {
 	bool (*dma_read)(void *context, u64 address, void *to, size_t size);
 	/* Called for the first violation of each kind since power-on or cleared counters. */
 	void (*violation)(void *context, const char *keyword, const char *details);
+	/* Monotonic. Only a timed card asks. */
+	u64 (*clock_us)(void *context);
 	/* Optional. */
 	void (*trace)(void *context, const char *event);
 };
@@ -49,6 +52,7 @@ struct held_buffer {
 struct engines {
 	struct falcon falcons[FALCONS];
 	unsigned int dead_reads, boot_polls;
+	struct schedule boot_schedule;
 	bool progress_mask_seen;
 	u32 wpr2_low, wpr2_high, frts_status, handoff;
 	bool wpr_masks_open;
@@ -102,6 +106,7 @@ struct card {
 	char option[OPTION_MAX];	/* as far as the back door has spelt it */
 	size_t option_length;
 
+	struct stopwatch stopwatch;
 	struct counters counters;
 	bool violated;		/* ever: clearing the counters does not hide it */
 };

@@ -31,7 +31,7 @@ static bool still_mapped(const struct card *card, struct mapping page)
 }
 
 /*
- * Called at every access, as the card has no time of its own. Bus mastering does not matter:
+ * Called at every access, as the card does nothing in between. Bus mastering does not matter:
  * whoever turns it on next would let the firmware loose on memory that has a new owner.
  */
 void dma_check_held(struct card *card)

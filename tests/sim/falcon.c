@@ -336,6 +336,8 @@ static void start(struct card *card, struct falcon *falcon)
 		fwsec_start(card);
 	else
 		booter_start(card);
+	falcon->schedule = timing_start(card, falcon->id == GSP ? OPERATION_FWSEC :
+								  OPERATION_BOOTER);
 }
 
 void falcon_write(struct card *card, struct falcon *falcon, u32 offset, u32 value)

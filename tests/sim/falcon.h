@@ -3,6 +3,7 @@
 #ifndef SIM_FALCON_H
 #define SIM_FALCON_H
 
+#include "timing.h"
 #include "util.h"
 
 #define FALCON_BLOCK	256ULL
@@ -60,6 +61,7 @@ struct falcon {
 
 	bool running, has_run;
 	unsigned int polls;	/* since the start */
+	struct schedule schedule;
 
 	u8 imem[FALCON_MEMORY];
 	struct imem_block blocks[FALCON_BLOCKS];

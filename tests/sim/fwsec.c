@@ -187,7 +187,7 @@ void fwsec_start(struct card *card)
 		publish_result(card);
 }
 
-void fwsec_poll(struct card *card)
+static void advance(struct card *card)
 {
 	struct engines *engines = &card->engines;
 	struct falcon *gsp = &engines->falcons[GSP];
@@ -211,4 +211,13 @@ void fwsec_poll(struct card *card)
 		 has_fault(card, FAULT_WPR2_MISPLACED);
 	card->phase = failed ? PHASE_FWSEC_FAILED : PHASE_FWSEC_DONE;
 	dma_release_held(card);
+}
+
+void fwsec_poll(struct card *card)
+{
+	const struct falcon *gsp = &card->engines.falcons[GSP];
+	unsigned int due = timing_polls_due(card, gsp->schedule, gsp->polls, FWSEC_POLLS);
+
+	while (due--)
+		advance(card);
 }

@@ -3,8 +3,8 @@
  * What the parts of the model share. Functions that check the host's work report a violation
  * themselves and then return false.
  *
- * Nothing here depends on time. An operation ends after a number of reads of the registers that
- * a host polls for it, so a host that does not wait never sees it end.
+ * An operation ends after a number of reads of the registers that a host polls for it, so a host
+ * that does not wait never sees it end. Only timing.c knows of time.
  */
 #ifndef SIM_MODEL_H
 #define SIM_MODEL_H
@@ -138,6 +138,15 @@ u64 glitch_read(struct card *card, u32 site, unsigned int width, u64 value);
 void glitch_end(struct card *card);
 bool glitch_excuses(const struct card *card, enum violation kind);
 bool glitch_dropped(const struct card *card, enum stage stage, u32 site);
+
+/* timing.c */
+struct schedule timing_start(struct card *card, enum operation operation);
+unsigned int timing_polls_due(const struct card *card, struct schedule schedule, unsigned int done,
+			      unsigned int last);
+bool timing_is_silent(const struct card *card);
+void timing_read_begins(struct card *card);
+void timing_read_ends(struct card *card, u32 offset);
+void timing_host_goes_on(struct card *card);
 
 /* iommu.c */
 bool iommu_translate(const struct card *card, u64 address, u64 *physical);

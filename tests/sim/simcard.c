@@ -11,6 +11,7 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "proxy.h"
@@ -44,6 +45,15 @@ static void print_violation(void *context, const char *keyword, const char *deta
 	const struct slot *slot = context;
 
 	fprintf(stderr, "simcard: card %d: violation: %s: %s\n", slot->number, keyword, details);
+}
+
+static u64 read_clock_us(void *context)
+{
+	struct timespec now;
+
+	(void)context;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000ULL + now.tv_nsec / 1000;
 }
 
 static void log_event(void *context, const char *event)
@@ -119,6 +129,7 @@ static void plug_in(struct slot *slot)
 		.context = slot,
 		.dma_read = read_guest,
 		.violation = print_violation,
+		.clock_us = read_clock_us,
 		.trace = event_log ? log_event : NULL,
 	};
 	int pair[2];

@@ -95,16 +95,23 @@ static bool parse_iommu(struct spec *spec, char *rest, struct error *error)
 	       fail(error, "an IOMMU is ROOT_PAGE:SOURCE_ID");
 }
 
+static bool parse_live_flag(struct spec *spec, const char *key, struct error *error)
+{
+	if (!strcmp(key, "survey"))
+		spec->survey = true;
+	else if (!strcmp(key, "timed"))
+		spec->timed = true;
+	else
+		return fail(error, "unknown option '%s'", key);
+	return true;
+}
+
 static bool parse_live_option(struct spec *spec, const char *key, char *value, struct error *error)
 {
 	bool valid;
 
-	if (!value) {
-		if (strcmp(key, "survey") != 0)
-			return fail(error, "unknown option '%s'", key);
-		spec->survey = true;
-		return true;
-	}
+	if (!value)
+		return parse_live_flag(spec, key, error);
 
 	if (!strcmp(key, "glitch"))
 		return parse_glitch(&spec->glitch, value, error);

@@ -51,6 +51,7 @@ struct spec {
 	u32 booter_status;	/* with FAULT_BOOTER_ERROR */
 	struct glitch glitch;
 	bool survey;
+	bool timed;
 	u32 iommu_root;		/* the root table's page number, or 0 for no IOMMU */
 	u32 iommu_source;	/* the card's bus, device and function */
 	u32 states;		/* BIT(enum state) */

@@ -14,10 +14,11 @@
 
 static bool read_ram(void *context, u64 address, void *to, size_t size)
 {
-	const struct bench *bench = context;
+	struct bench *bench = context;
 	struct blob range = blob_slice((struct blob){ bench->ram, RAM_SIZE }, address - RAM_BASE,
 				       size);
 
+	bench->now_us += bench->dma_cost_us;
 	if (range.data)
 		memcpy(to, range.data, size);
 	return range.data;
@@ -31,6 +32,22 @@ static void note_violation(void *context, const char *keyword, const char *detai
 	(void)details;
 	snprintf(bench->violations + used, sizeof(bench->violations) - used, "%s%s",
 		 used ? " " : "", keyword);
+}
+
+static u64 read_clock_us(void *context)
+{
+	const struct bench *bench = context;
+
+	return bench->now_us;
+}
+
+static void note_timing(void *context, const char *event)
+{
+	struct bench *bench = context;
+	size_t used = strlen(bench->timings);
+
+	if (!strncmp(event, "timing ", strlen("timing ")))
+		snprintf(bench->timings + used, sizeof(bench->timings) - used, "%s\n", event);
 }
 
 static void enumerate(struct bench *bench)
@@ -50,7 +67,13 @@ struct bench *bench_new(const char *spec)
 	const char *tree = getenv("TCU_FIRMWARE"), *fixtures = getenv("TCU_FIXTURES");
 	static struct firmware firmware[FAMILIES];
 	static struct bench bench;
-	const struct card_host host = { &bench, read_ram, note_violation, NULL };
+	const struct card_host host = {
+		.context = &bench,
+		.dma_read = read_ram,
+		.violation = note_violation,
+		.clock_us = read_clock_us,
+		.trace = note_timing,
+	};
 	struct error error;
 	struct spec parsed;
 
@@ -99,9 +122,11 @@ void bench_write(struct bench *bench, u32 offset, u32 value)
 
 bool bench_wait(struct bench *bench, u32 offset, u32 mask, u32 value)
 {
-	for (int i = 0; i < POLL_LIMIT; i++)
+	for (int i = 0; i < POLL_LIMIT; i++) {
 		if ((bench_read(bench, offset) & mask) == value)
 			return true;
+		bench->now_us += bench->poll_pause_us;
+	}
 	return false;
 }
 

@@ -19,6 +19,12 @@ struct bench {
 	char violations[512];	/* keywords, in order, with spaces between */
 	u32 lost_write;		/* writes to this register never reach the card */
 
+	/* The card's clock. It moves only by these two, or when a test moves it. */
+	u64 now_us;
+	u64 poll_pause_us;	/* between the polls of bench_wait() */
+	u64 dma_cost_us;	/* for each of the card's reads of RAM */
+	char timings[256];	/* the timing lines of the log, each with its newline */
+
 	u8 *ram;
 	size_t ram_used;
 
