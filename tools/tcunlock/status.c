@@ -32,7 +32,10 @@ static void gather(struct facts *facts, const struct status *status, const struc
 	facts->supported = card->model || facts->record.exists;
 	facts->targeted = facts->supported &&
 			  tcu_targets_match(&status->module.targets, &card->location);
-	facts->files_installed = card->model && store_looks_complete(tcu_model_family(card->model));
+
+	/* Hashing the small files is slow, and the text for a card at full rate leaves them out. */
+	if (card->model && (status->options->json || !is_good(facts)))
+		facts->files_installed = store_looks_complete(tcu_model_family(card->model));
 }
 
 static void tally(struct status *status, const struct facts *facts)
