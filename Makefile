@@ -10,8 +10,10 @@
 #   make test-all the same, with every installation and package
 #   make test-faults   every fault at every stage of an unlock
 #   make test-debug    the module on a kernel with every checker on
+#   make bench    what an unlock costs, on simulated cards; RUNS= and TCU_KERNEL=
 #   make fuzz     the parsers under libFuzzer; FUZZ= picks one, FUZZ_SECONDS= its time
 #   make toolkit  fetch the CUDA parts that the toolkit suite needs
+#   make docs     write the manual's generated tables again
 #   make lint     checkpatch, sparse, clang-tidy and shellcheck
 
 BUILD := build
@@ -62,3 +64,5 @@ clean:
 -include $(TOOL_OBJECTS:.o=.d)
 include tools/verify/verify.mk
 include tests/tests.mk
+include tests/bench/bench.mk
+include tests/selftests/docs/docs.mk

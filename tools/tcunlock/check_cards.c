@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "contents.h"
+#include "evidence.h"
 #include "findings.h"
 #include "generator.h"
 #include "history.h"
@@ -69,7 +70,7 @@ static void check_history(struct findings *findings, const struct card *card, bo
 		      "%s, %s: %s", card->address, card->name, history->text);
 		fix_with(findings, "tcunlock-verify --device %s   # if capped after a reboot: %s",
 			 card->address, "sudo tcunlock disable");
-	} else if (targeted && !has_published_run(card->device_id)) {
+	} else if (targeted && evidence_for(card->device_id)->kind < EVIDENCE_NOT_TIMED) {
 		found(findings, NOTE, "card-unproven",
 		      "%s, %s: we know of no published run on this PCI id. Try one boot first.",
 		      card->address, card->name);

@@ -15,7 +15,4 @@ struct history {
 /* NULL if there is nothing to warn of. */
 const struct history *history_of(u16 device);
 
-/* For a supported card: whether we know of a report from real hardware. */
-bool has_published_run(u16 device);
-
 #endif
