@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The rig, the tests and lint. Included by the top-level Makefile.
 
-export KERNELS ?= 6.1 6.12
+FETCHED_KERNELS := 6.1 6.12 latest
+export KERNELS ?= $(FETCHED_KERNELS)
 
 CACHE := $(shell bash -c '. tests/rig/lib.sh && echo "$$CACHE"')
+RIG_ITEMS := $(shell bash -c '. tests/rig/lib.sh && echo "$${RIG_ITEMS[@]}"')
 KSELFTEST := $(CACHE)/linux/tools/testing/selftests
 FIXTURES := $(BUILD)/fixtures
 
@@ -17,7 +19,7 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -static-libas
 # Packages come first, in a make of their own, since recipes ask pkg-config about them.
 SUBMAKE = $(MAKE) -s --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 
-.PHONY: demo test test-all lint rig test-programs
+.PHONY: demo test test-all test-debian13 cache lint rig test-programs
 
 demo:
 	@tests/demo
@@ -27,8 +29,7 @@ test:
 	@$(SUBMAKE) $(CACHE)/linux
 	@$(SUBMAKE) test-programs
 ifneq ($(filter system,$(or $(SUITES),system)),)
-	@tests/rig/packages system
-	@[ $$(id -u) != 0 ] || $(SUBMAKE) $(CACHE)/debian
+	@[ $$(id -u) != 0 ] || { tests/rig/packages system && $(SUBMAKE) $(CACHE)/debian; }
 endif
 	@tests/run $(SUITES)
 
@@ -36,16 +37,26 @@ test-all:
 	@tests/rig/packages distributions
 	@TCU_ALL=1 $(MAKE) --no-print-directory test
 
+TREE ?= /var/tmp/tcunlock-debian13
+
+test-debian13:
+	@tests/rig/packages debian13
+	@tests/rig/debian13 $(TREE)
+
+cache:
+	@tests/rig/packages rig
+	@$(SUBMAKE) $(RIG_ITEMS:%=$(CACHE)/%)
+
 lint:
 	@tests/rig/packages lint
-	@$(SUBMAKE) $(CACHE)/linux $(KERNELS:%=$(CACHE)/kernel-%)
+	@$(SUBMAKE) $(CACHE)/linux $(CACHE)/clang $(CACHE)/linux-latest $(KERNELS:%=$(CACHE)/linux-%)
 	@$(SUBMAKE) run-lint
 
 .PHONY: run-lint
 run-lint:
 	@tests/lint $(CPPFLAGS) $(TOOL_CPPFLAGS) $(CFLAGS) -Itests/sim -isystem $(KSELFTEST)
 
-$(addprefix $(CACHE)/,busybox linux firmware debian kernel-6.1 kernel-6.12 kernel-latest):
+$(addprefix $(CACHE)/,$(RIG_ITEMS) clang debian):
 	@tests/rig/fetch $(@F)
 
 include tests/sim/sim.mk
@@ -55,9 +66,9 @@ include tests/selftests/faults/faults.mk
 include tests/debug/debug.mk
 include tests/fuzz/fuzz.mk
 
-rig: $(BUILD)/sim/simcard $(BUILD)/guest/base.cpio
+rig: $(CACHE)/qemu $(BUILD)/sim/simcard $(BUILD)/guest/base.cpio
 
-test-programs: rig tools $(CACHE)/kernel-6.1 $(LOGIC_TESTS) $(BUILD)/selftests/model/model_test \
+test-programs: rig tools $(CACHE)/linux-6.1 $(CACHE)/dkms $(LOGIC_TESTS) \
 	$(foreach kernel,$(KERNELS),$(addprefix $(BUILD)/kernel-$(kernel)/,test.ko release.ko))
 
 $(FIXTURES)/.done: $(BUILD)/sim/mkfixtures
@@ -81,19 +92,24 @@ $(BUILD)/guest/base.cpio: tests/rig/init tests/selftests/guest/lib.sh $(BUILD)/t
 
 define module_rule
 $(BUILD)/kernel-%/$(1).ko: $(MODULE_SOURCES) $(BUILD)/test/pins.c tests/rig/build-module \
-		$(wildcard tests/mutants/$(1).sed) | $(CACHE)/kernel-%
+		$(wildcard tests/mutants/$(1).sed) | $(CACHE)/linux-%
 	@echo "  MODULE  $(1), Linux $$*" >&2
 	@tests/rig/build-module $$* $(1)
 endef
 $(foreach variant,release test $(MUTANTS),$(eval $(call module_rule,$(variant))))
 
-$(BUILD)/kernel-%/nvidia.ko: $(wildcard tests/standin/* tests/sim/*.h) | $(CACHE)/kernel-%
+$(BUILD)/kernel-%/nvidia.ko: $(wildcard tests/standin/* tests/sim/*.h) | $(CACHE)/linux-%
 	@rm -rf $(@D)/standin $(@D)/sim
 	@mkdir -p $(@D)
 	@cp -r tests/standin tests/sim $(@D)
 	@tests/rig/kbuild $* $(abspath $(@D))/standin
 	@strip --strip-debug -o $(@D)/bootfb.ko $(@D)/standin/bootfb.ko
 	@strip --strip-debug -o $@ $(@D)/standin/nvidia.ko
+
+# A kernel that was fetched anew may be of another version.
+$(foreach kernel,$(FETCHED_KERNELS),$(eval \
+	$(patsubst %,$(BUILD)/kernel-$(kernel)/%.ko,release test nvidia $(MUTANTS)): \
+		$(CACHE)/linux-$(kernel)))
 
 $(LOGIC_TESTS): $(BUILD)/%: tests/%.c $(wildcard module/logic/*.[ch] tests/selftests/logic/*.h) \
 		| $(CACHE)/linux

@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The suites on a kernel with every checker on. Too slow for CI.
 
-.PHONY: test-debug $(CACHE)/kernel-debug
+.PHONY: test-debug $(CACHE)/linux-debug
 
 test-debug:
 	@tests/rig/packages debug
-	@$(SUBMAKE) $(CACHE)/kernel-debug
+	@$(SUBMAKE) $(CACHE)/linux-debug
 	@$(SUBMAKE) test KERNELS=debug SUITES="$(or $(SUITES),debug guest)"
 
-$(CACHE)/kernel-debug:
+$(CACHE)/linux-debug:
 	@tests/debug/build-kernel
 
 $(addprefix $(BUILD)/kernel-debug/,test.ko release.ko nvidia.ko): tests/debug/config

@@ -7,6 +7,10 @@ BUILD=$TOP/build
 CACHE=${TCU_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/tcunlock}
 export TOP BUILD CACHE
 
+# What `make demo` and `make test` take from the cache.
+# shellcheck disable=SC2034 # for those who source this
+RIG_ITEMS=(qemu busybox firmware dkms linux linux-6.1 linux-6.12 linux-latest)
+
 die() {
 	echo "${0##*/}: $*" >&2
 	exit 2

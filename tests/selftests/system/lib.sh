@@ -10,7 +10,7 @@
 
 export CARD=0000:01:00.0
 SYSTEM=$WORK/system
-OVMF=/usr/share/OVMF
+OVMF=$CACHE/qemu/usr/share/OVMF
 
 # The time limits are for a busy host, which must not change a result.
 CMDLINE='systemd.unit=rig.service fsck.mode=skip systemd.default_timeout_start_sec=900

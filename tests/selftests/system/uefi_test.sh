@@ -7,7 +7,7 @@
 . "$(dirname "$0")/lib.sh"
 
 # OVMF's public test key, and the pass phrase that its package publishes.
-TEST_KEY=/usr/share/ovmf/PkKek-1-snakeoil
+TEST_KEY=$CACHE/qemu/usr/share/ovmf/PkKek-1-snakeoil
 PASS_PHRASE=snakeoil
 
 RELOAD='reload() {
@@ -109,11 +109,11 @@ hibernation() {
 add_slow "hibernation trips nothing" hibernation
 
 sign_kernel() {
-	openssl pkey -in $TEST_KEY.key -passin pass:$PASS_PHRASE -out "$SYSTEM/test.key"
-	openssl x509 -in $TEST_KEY.pem -outform der -out "$SYSTEM/test.der"
+	openssl pkey -in "$TEST_KEY.key" -passin pass:$PASS_PHRASE -out "$SYSTEM/test.key"
+	openssl x509 -in "$TEST_KEY.pem" -outform der -out "$SYSTEM/test.der"
 	on_disk bash -ec 'cp "$1"/test.{key,der} "$0/root"
 		sbsign --key "$1/test.key" --cert "$2" --output "$1/signed" "$0"/boot/vmlinuz-*
-		cp "$1/signed" "$0"/boot/vmlinuz-*' "$WORK/mount" "$SYSTEM" $TEST_KEY.pem
+		cp "$1/signed" "$0"/boot/vmlinuz-*' "$WORK/mount" "$SYSTEM" "$TEST_KEY.pem"
 }
 
 secure_boot() {

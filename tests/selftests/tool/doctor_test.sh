@@ -128,7 +128,7 @@ secure_boot() {
 		openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=DKMS -keyout $name.key \
 			-outform der -out $name.der
 	done
-	"$(find "$CACHE/kernel-6.1/root" -type f -name sign-file)" \
+	"$(find "$CACHE/linux-6.1/root" -type f -name sign-file)" \
 		sha256 ours.key ours.der "$module"
 	xz <"$module" >packed && mv packed "$module"
 	install -D other.der "$ROOT/var/lib/dkms/mok.pub"
