@@ -49,15 +49,6 @@ one_version() {
 }
 add "every package has the module's version" one_version
 
-dkms_kernels() {
-	# shellcheck source=/dev/null
-	. "$TOP/dkms.conf"
-	printf '%s\n' 4.19.0 5.15.0-91 6.0.12 6.1.0-59 6.12.1 7.0.0 10.1 |
-		grep -E "$BUILD_EXCLUSIVE_KERNEL" >out
-	[ "$(xargs <out)" = "6.1.0-59 6.12.1 7.0.0 10.1" ]
-}
-add "DKMS skips kernels before 6.1" dkms_kernels
-
 # completes WORD...: the last is the one being typed. The choices go to "out".
 completes() {
 	# shellcheck disable=SC2016 # for the inner shell

@@ -19,6 +19,20 @@ without_payload() {
 }
 add "without the payload, install says so and enables nothing" without_payload
 
+old_kernel() {
+	branch_off
+	inside 'mkdir -p /lib/modules/5.15.0-91/build
+		printf "#!/bin/sh\n/bin/uname \$* | sed s/$(/bin/uname -r)/5.15.0-91/\n" |
+			install /dev/stdin /usr/local/bin/uname'
+	expect 2 'make -s install'
+	says "Checking that the new module builds for Linux 6.1"
+	complains "tcunlock needs Linux 6.1 or later, so it is not built for 5.15.0-91."
+
+	expect 2 'rm /lib/modules/6.*/build; make -s install'
+	complains "Linux 5.15.0-91 is running, and the module needs 6.1 or later"
+}
+add "on Linux 5.15, install serves a newer kernel, or says that there is none" old_kernel
+
 with_payload() {
 	inside 'make -s install FIRMWARE=/root/payload'
 	says "Every boot will try to unlock each supported card"
