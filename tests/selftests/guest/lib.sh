@@ -14,21 +14,10 @@ if [ "$0" != /rig/script ]; then
 	boot() {
 		exec "$(dirname "$0")/../../vm" --kernel "${TCU_KERNEL:-6.1}" "$@" "$0"
 	}
-
-	# skip_on KERNEL: for a slow test that the other kernels run.
-	skip_on() {
-		[ "${TCU_KERNEL-}" = "$1" ] || return 0
-		echo "1..0 # SKIP left to the other kernels, to save time"
-		exit 4
-	}
 	return
 fi
 
 boot() {
-	:
-}
-
-skip_on() {
 	:
 }
 

@@ -3,7 +3,6 @@
 # With little memory free there is a clean skip or an unlock, and never the OOM killer.
 # shellcheck shell=dash source=tests/selftests/guest/lib.sh
 . "$(dirname "$0")/lib.sh"
-skip_on 6.1
 boot --memory 768 --card 1e04
 
 # Should the OOM killer come, let it take modprobe rather than the test.

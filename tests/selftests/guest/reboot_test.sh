@@ -4,7 +4,6 @@
 # and runs this script again; the cards, and their counters, live on.
 # shellcheck shell=dash source=tests/selftests/guest/lib.sh
 . "$(dirname "$0")/lib.sh"
-skip_on 6.12
 boot --restart --card 1e04 --card 1e04 --card 1e04
 
 cold=$card1 wpr2_up=$card2 kept=$card3

@@ -3,7 +3,6 @@
 # What a wake does with each state that it may find. One sleep serves all the cards.
 # shellcheck shell=dash source=tests/selftests/guest/lib.sh
 . "$(dirname "$0")/lib.sh"
-skip_on 6.1
 boot --sleep --card 1e04 --card 1e04 --card 1e04 --card 1e04 --card 1e04 \
 	--card 1e04,fault=booter-error --card 1e04
 
