@@ -29,7 +29,8 @@ test:
 	@$(SUBMAKE) $(CACHE)/linux
 	@$(SUBMAKE) test-programs
 ifneq ($(filter system,$(or $(SUITES),system)),)
-	@[ $$(id -u) != 0 ] || { tests/rig/packages system && $(SUBMAKE) $(CACHE)/debian; }
+	@! tests/rig/system/possible >/dev/null || \
+		{ tests/rig/packages system && $(SUBMAKE) $(CACHE)/debian; }
 endif
 	@tests/run $(SUITES)
 

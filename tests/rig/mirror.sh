@@ -23,13 +23,17 @@ mirror() {
 	echo "${TCU_MIRROR:-$(own_mirror "$SUITES_OF_DEBIAN")}" | grep .
 }
 
+security_mirror() {
+	own_mirror "($SUITES_OF_DEBIAN)-security" | grep .
+}
+
 # sources SUITE [COMPONENT]: print its lines for apt, with its security updates
 # if the machine has a mirror of those.
 sources() {
 	local security
 
 	echo "deb [signed-by=$KEYRING] $(mirror) $1 ${2:-main}"
-	security=$(own_mirror "($SUITES_OF_DEBIAN)-security")
-	[ -z "$security" ] || [[ $1 == *-backports ]] ||
+	if [[ $1 != *-backports ]] && security=$(security_mirror); then
 		echo "deb [signed-by=$KEYRING] $security $1-security ${2:-main}"
+	fi
 }

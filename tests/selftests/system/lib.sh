@@ -22,8 +22,9 @@ add_slow() {
 }
 
 set_up_case() {
-	[ "$EUID" = 0 ] || skip "a chroot needs root"
-	losetup -f >/dev/null || skip "there is no loop device"
+	local reason
+
+	reason=$("$TOP/tests/rig/system/possible") || skip "$reason"
 }
 
 # on_disk COMMAND...: run it on this machine, with the disk at $WORK/mount.
