@@ -8,10 +8,12 @@
 #   make demo     the unlock on simulated cards, in a virtual machine
 #   make test     every test; SUITES="logic tool" picks some
 #   make test-all the same, with every installation and package
+#   make test-debian13 the demo and the tests, on a fresh Debian 13
 #   make test-faults   every fault at every stage of an unlock
 #   make test-debug    the module on a kernel with every checker on
 #   make bench    what an unlock costs, on simulated cards; RUNS= and TCU_KERNEL=
 #   make fuzz     the parsers under libFuzzer; FUZZ= picks one, FUZZ_SECONDS= its time
+#   make cache    fetch all that the rig needs, as for a system without apt
 #   make toolkit  fetch the CUDA parts that the toolkit suite needs
 #   make docs     write the manual's generated tables again
 #   make lint     checkpatch, sparse, clang-tidy and shellcheck

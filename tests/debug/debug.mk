@@ -6,7 +6,7 @@
 test-debug:
 	@tests/rig/packages debug
 	@$(SUBMAKE) $(CACHE)/linux-debug
-	@$(SUBMAKE) test KERNELS=debug SUITES="$(or $(SUITES),debug guest)"
+	@$(MAKE) --no-print-directory test KERNELS=debug SUITES="$(or $(SUITES),debug guest)"
 
 $(CACHE)/linux-debug:
 	@tests/debug/build-kernel
