@@ -5,6 +5,7 @@
  * refuses to probe a device that has devres.
  */
 #include <linux/aperture.h>
+#include <linux/lockdep.h>
 #include <linux/pm_runtime.h>
 #include <linux/slab.h>
 
@@ -150,6 +151,18 @@ int tcu_pci_prepare(struct tcu_pci *pci)
 }
 
 /*
+ * We are inside the PCI bus's notifier chain, and removing the framebuffer's device
+ * runs the platform bus's. Each has its own lock, held for reading, but all buses'
+ * share one lockdep class, and the driver core offers no way to annotate the nesting.
+ */
+static void evict_console(struct pci_dev *pdev)
+{
+	lockdep_off();
+	aperture_remove_conflicting_pci_devices(pdev, KBUILD_MODNAME);
+	lockdep_on();
+}
+
+/*
  * A bare FLR. pci_reset_function() would try other kinds of reset first, and
  * deadlock on the device lock.
  */
@@ -165,7 +178,7 @@ int tcu_pci_reset(struct tcu_pci *pci)
 
 	/* The reset ends the picture. Even if this fails, the firmware has to be stopped. */
 	if (tcu_pci_shows_console(pci))
-		aperture_remove_conflicting_pci_devices(pdev, KBUILD_MODNAME);
+		evict_console(pdev);
 
 	err = pcie_reset_flr(pdev, PCI_RESET_DO_RESET);
 	if (err)
