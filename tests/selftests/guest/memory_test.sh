@@ -7,6 +7,8 @@ boot --memory 768 --card 1e04
 
 # Should the OOM killer come, let it take modprobe rather than the test.
 echo -1000 >/proc/self/oom_score_adj
+# Fragmentation would raise the kernel's reserve, and the ballast itself would not fit.
+echo 0 >/proc/sys/vm/watermark_boost_factor
 mkdir /tmp/ballast
 mount -t tmpfs -o size=100% ballast /tmp/ballast
 
