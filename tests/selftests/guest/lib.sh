@@ -240,10 +240,9 @@ footprint() {
 
 # MemFree leaves out the pages on the CPU's own free lists, which can be many.
 # Slab counts as free, since KASAN holds on to what is freed there; no image is in it.
-# So do the guest's files, which a hibernation may swap out and the next reader back in.
 free_kib() {
 	awk '$1 == "count:" { pages += $2 } $1 $2 == "pagesfree" { pages += $3 }
-	     $1 ~ /^nr_(slab_|shmem$)/ { pages += $2 } END { print pages * 4 }' /proc/zoneinfo
+	     $1 ~ /^nr_slab_/ { pages += $2 } END { print pages * 4 }' /proc/zoneinfo
 }
 
 # expect_freed KIB_FREE_BEFORE

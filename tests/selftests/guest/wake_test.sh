@@ -116,6 +116,8 @@ unloaded_on_the_way_down() {
 
 	load_driver
 	expect_unlocked "$card1"
+	# The hibernation may have swapped the files out, and their return is no leak.
+	cat "$FILES"/turing/* | wc -c >/dev/null
 	free=$(free_kib)
 	echo 1 >/sys/module/nvidia/parameters/hold_sleep
 	suspend_to_ram &
