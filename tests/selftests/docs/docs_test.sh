@@ -58,6 +58,17 @@ add "the reference has the reason keywords" has_keywords reason tcu_reasons
 add "the reference has the outcomes" has_keywords outcome tcu_outcome_names
 add "the reference has the rates" has_keywords rate tcu_rate_names
 
+has_files() {
+	local file
+
+	sed -n 's/^\tREPORT_FILE("\(.*\)".*/\1/p' "$TOP/module/sysfs.c" >code
+	[ -s code ]
+	while read -r file; do
+		grep -qE "(^\s+|/)$file(\s|$)" "$DOCS/ABI/sysfs-class-tcunlock" || fail "it lacks $file"
+	done <code
+}
+add "the reference has the sysfs files" has_files
+
 has_parameters() {
 	sed -En 's/^module_param(_named)?\(([a-z_]+),.*/\2/p' "$TOP"/module/*.c >code
 	sed -n 's|^What:.*/parameters/||p' "$DOCS/ABI/sysfs-module-tcunlock" >manual

@@ -59,33 +59,12 @@ differs_in_five_digests() {
 			<(sha256sum "$TCU_FIXTURES"/*.bin | cut -c-64 | sort)
 }
 
-# documented FILE WORD...
-documented() {
-	local word
-
-	[ $# -gt 1 ] || return
-	for word in "${@:2}"; do
-		grep -qE "(^\s+|/)$word(\s|$)" "$top/docs/ABI/$1" && continue
-		echo "# $1 lacks $word"
-		return 1
-	done
-}
-
-# shellcheck disable=SC2046 # one argument for each word
-abi_is_documented() {
-	documented sysfs-class-tcunlock $(grep -o '"[^."]*"' "$top/module/logic/result.c" | tr -d '"') \
-		$(sed -n 's/^\tREPORT_FILE("\(.*\)".*/\1/p' "$top/module/sysfs.c") &&
-		documented sysfs-module-tcunlock \
-			$(sed -n 's/^MODULE_PARM_DESC(\(\w*\),.*/\1/p' "$top/module/main.c")
-}
-
 ktap_print_header
-ktap_set_plan 7
+ktap_set_plan 6
 ktap_test_result "vm passes on the script's output and status" passes_on_output_and_status
 ktap_test_result "vm notices a guest that crashes" notices_a_crash
 ktap_test_result "vm notices a guest that hangs" notices_a_hang
 ktap_test_result "vm refuses a card that it cannot make" refuses_a_bad_card
 ktap_test_result "the stand-in driver refuses a card with WPR2 up" stand_in_refuses_wpr2
 ktap_test_result "the test build differs from the release in five digests" differs_in_five_digests
-ktap_test_result "every keyword, file and parameter is in docs/ABI" abi_is_documented
 ktap_finished
