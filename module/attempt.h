@@ -24,13 +24,16 @@ struct tcu_attempt {
 	struct tcu_report *report;
 	void (*announce)(const char *address, enum tcu_step step);	/* optional */
 
-	/* At resume: the kit, which is the attempt's to dispose of, or why there is none. */
+	/*
+	 * At resume, when nothing is allocated: the mapping, and the kit or why
+	 * there is none. Both are the attempt's to dispose of.
+	 */
+	struct tcu_gpu gpu;
 	struct tcu_kit *kit;
 	const struct tcu_report *before_sleep;
 
 	const struct tcu_profile *profile;
 	struct tcu_pci pci;
-	struct tcu_gpu gpu;
 	struct tcu_layout layout;
 	bool was_reset;
 };

@@ -85,6 +85,7 @@ struct tcu_card *tcu_card_find_or_add(struct pci_dev *pdev, const struct tcu_mod
 
 void tcu_card_cancel_restore(struct tcu_card *card)
 {
+	tcu_gpu_unmap(&card->sleep_gpu);
 	tcu_kit_destroy(card->sleep_kit);
 	card->sleep_kit = NULL;
 	card->restore_after_sleep = false;
@@ -160,6 +161,7 @@ void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion, struct tcu_
 		return;
 
 	if (occasion == TCU_AT_RESUME) {
+		swap(attempt.gpu, card->sleep_gpu);
 		swap(attempt.kit, card->sleep_kit);
 		attempt.before_sleep = &card->sleep_report;
 	}
@@ -189,7 +191,7 @@ static enum tcu_rate read_awake_rate(struct tcu_card *card)
 		return TCU_RATE_UNKNOWN;
 
 	/* On any other chip, the readout's address may mean something else. */
-	if (tcu_gpu_chip(&gpu) == card->model->chip)
+	if (!tcu_gpu_identify(&gpu) && tcu_gpu_chip(&gpu) == card->model->chip)
 		rate = tcu_profile_rate(profile, tcu_read(&gpu, profile->regs->readout));
 	tcu_gpu_unmap(&gpu);
 	return rate;

@@ -8,18 +8,20 @@
 
 static int open_card(struct tcu_attempt *attempt)
 {
+	bool resuming = attempt->occasion == TCU_AT_RESUME;
 	struct tcu_report *report = attempt->report;
 	u32 chip_id;
 	int err;
 
-	err = tcu_pci_open(&attempt->pci, attempt->pdev, attempt->occasion == TCU_AT_RESUME);
+	err = tcu_pci_open(&attempt->pci, attempt->pdev, resuming);
 	if (err == -EBUSY)
 		return tcu_conclude(report, TCU_REASON_BAR0_UNAVAILABLE, "BAR0 is already claimed");
 	if (err)
 		return tcu_conclude(report, TCU_REASON_CARD_UNREADABLE,
 				    "the card cannot be brought to D0 with memory decoding on");
 
-	if (tcu_gpu_map(&attempt->gpu, attempt->pdev))
+	err = resuming ? 0 : tcu_gpu_map(&attempt->gpu, attempt->pdev);
+	if (err || tcu_gpu_identify(&attempt->gpu))
 		return tcu_conclude(report, TCU_REASON_BAR0_UNAVAILABLE, "cannot map BAR0 %pR",
 				    &attempt->pdev->resource[0]);
 

@@ -22,9 +22,16 @@ int tcu_gpu_map(struct tcu_gpu *gpu, struct pci_dev *pdev)
 		return -ENXIO;
 
 	gpu->pdev = pdev;
+	gpu->mapped_from = pci_resource_start(pdev, 0);
 	gpu->bar0 = pci_iomap(pdev, 0, BAR0_NEEDED);
-	if (!gpu->bar0)
-		return -ENOMEM;
+	return gpu->bar0 ? 0 : -ENOMEM;
+}
+
+int tcu_gpu_identify(struct tcu_gpu *gpu)
+{
+	/* A mapping may be as old as the sleep, and resizing another BAR can move this one. */
+	if (!gpu->bar0 || gpu->mapped_from != pci_resource_start(gpu->pdev, 0))
+		return -ENXIO;
 
 	gpu->chip_id = tcu_read(gpu, NV_PMC_BOOT_0);
 	return 0;

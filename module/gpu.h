@@ -12,6 +12,7 @@
 struct tcu_gpu {
 	struct pci_dev *pdev;
 	void __iomem *bar0;
+	resource_size_t mapped_from;
 	u32 chip_id;		/* NV_PMC_BOOT_0 as first read */
 };
 
@@ -30,8 +31,12 @@ static inline u32 tcu_gpu_chip(const struct tcu_gpu *gpu)
 	return FIELD_GET(PMC_BOOT_0_CHIP, gpu->chip_id);
 }
 
+/* Does not touch the card. */
 int tcu_gpu_map(struct tcu_gpu *gpu, struct pci_dev *pdev);
 void tcu_gpu_unmap(struct tcu_gpu *gpu);
+
+/* Reads the chip id, and comes before any other access. Fails unless BAR0 is mapped. */
+int tcu_gpu_identify(struct tcu_gpu *gpu);
 
 /* Whether @value is how the card reports a failed read. Not for gates or ROM data. */
 bool tcu_is_read_error(u32 value);

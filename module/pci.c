@@ -124,6 +124,32 @@ static void read_bars(struct pci_dev *pdev, u32 *bars)
 		pci_read_config_dword(pdev, PCI_BASE_ADDRESS_0 + i * sizeof(u32), &bars[i]);
 }
 
+/*
+ * The PCI core has room for one saved state, and we need it for the reset. At
+ * resume no copy is made, since that would allocate: the core has either just
+ * restored its state or left the card in D0, so the card itself holds it.
+ */
+static int borrow_saved_state(struct tcu_pci *pci)
+{
+	pci->core_had_state = pci->pdev->state_saved;
+	if (!pci->resuming) {
+		pci->core_state = pci_store_saved_state(pci->pdev);
+		if (pci->core_had_state && !pci->core_state)
+			return -ENOMEM;
+	}
+	pci->saved = true;
+	return 0;
+}
+
+/* Once the card's configuration is as it was found. One that has gone would read all ones. */
+static void return_saved_state(struct tcu_pci *pci)
+{
+	if (pci->resuming && pci_device_is_present(pci->pdev))
+		pci_save_state(pci->pdev);
+	if (!pci->resuming || !pci->core_had_state)
+		pci_load_and_free_saved_state(pci->pdev, &pci->core_state);
+}
+
 int tcu_pci_prepare(struct tcu_pci *pci)
 {
 	struct pci_dev *pdev = pci->pdev, *bridge;
@@ -137,10 +163,9 @@ int tcu_pci_prepare(struct tcu_pci *pci)
 		if (!command_is(bridge, PCI_COMMAND_MASTER, PCI_COMMAND_MASTER))
 			return -ENOLINK;
 
-	pci->core_state = pci_store_saved_state(pdev);
-	if (pdev->state_saved && !pci->core_state)
-		return -ENOMEM;
-	pci->saved = true;
+	err = borrow_saved_state(pci);
+	if (err)
+		return err;
 
 	/* Off first, so that restoring this state cannot restart DMA. */
 	err = tcu_pci_set_master(pci, false);
@@ -217,7 +242,7 @@ void tcu_pci_close(struct tcu_pci *pci)
 	}
 
 	if (pci->saved)
-		pci_load_and_free_saved_state(pdev, &pci->core_state);
+		return_saved_state(pci);
 	if (pci->claimed)
 		pci_release_region(pdev, 0);
 	if (pci->awake)

@@ -13,7 +13,8 @@ struct tcu_pci {
 	bool enabled;
 	bool saved;
 	u16 command;				/* as found */
-	struct pci_saved_state *core_state;	/* as found */
+	bool core_had_state;
+	struct pci_saved_state *core_state;	/* as found, unless @resuming */
 	u32 bars[PCI_STD_NUM_BARS];
 };
 

@@ -3,7 +3,7 @@
  * System sleep cuts the card's power, and the unlock goes with it. A child's
  * noirq callback is the one point after the card is back and before its driver
  * restarts it, however that driver is configured. Disks are still asleep then,
- * so the files are loaded before the sleep begins.
+ * so the files are loaded, and all memory is allocated, before the sleep begins.
  */
 #include <linux/suspend.h>
 
@@ -31,12 +31,28 @@ static bool has_no_cap(const struct tcu_card *card)
 	       !tcu_selectors_set(seen);
 }
 
+/* Whatever fails here is reported at the wake, if the card then turns out to need it. */
+static void plan_restore(struct tcu_card *card, enum tcu_family family)
+{
+	struct tcu_report *report = &card->sleep_report;
+	struct tcu_files *files = &sleep_files[family];
+	int map_err = tcu_gpu_map(&card->sleep_gpu, card->pdev);
+
+	if (tcu_card_read_rate(card) != TCU_RATE_FULL) {
+		tcu_card_cancel_restore(card);
+		return;
+	}
+
+	memset(report, 0, sizeof(*report));
+	if (!map_err && !tcu_files_load(files, family, &card->dev, report))
+		card->sleep_kit = tcu_kit_create(card->pdev, family, files, report);
+	card->restore_after_sleep = true;
+}
+
 static int prepare_card(struct device *dev, void *wanted_family)
 {
 	enum tcu_family family = *(enum tcu_family *)wanted_family;
-	struct tcu_files *files = &sleep_files[family];
 	struct tcu_card *card = to_tcu_card(dev);
-	struct tcu_report *report = &card->sleep_report;
 
 	if (tcu_model_family(card->model) != family)
 		return 0;
@@ -46,12 +62,8 @@ static int prepare_card(struct device *dev, void *wanted_family)
 	/* A hibernation that user space runs may be prepared for, and then a suspend too. */
 	tcu_card_cancel_restore(card);
 
-	if (may_restore(card) && !has_no_cap(card) && tcu_card_read_rate(card) == TCU_RATE_FULL) {
-		memset(report, 0, sizeof(*report));
-		if (!tcu_files_load(files, family, dev, report))
-			card->sleep_kit = tcu_kit_create(card->pdev, family, files, report);
-		card->restore_after_sleep = true;
-	}
+	if (may_restore(card) && !has_no_cap(card))
+		plan_restore(card, family);
 	device_unlock(&card->pdev->dev);
 	return 0;
 }

@@ -27,6 +27,10 @@ static bool hold_sleep;
 module_param(hold_sleep, bool, 0644);
 MODULE_PARM_DESC(hold_sleep, "While set, a system sleep waits just before tasks are frozen");
 
+static bool stay_in_d0;
+module_param(stay_in_d0, bool, 0644);
+MODULE_PARM_DESC(stay_in_d0, "Keep the PCI core from powering cards down for a system sleep");
+
 static void tell_model(struct pci_dev *pdev, enum backdoor_command command, u16 argument)
 {
 	pci_write_config_dword(pdev, BACKDOOR_COMMAND,
@@ -162,8 +166,12 @@ static void standin_remove(struct pci_dev *pdev)
 
 static int standin_suspend(struct device *dev)
 {
-	tell_model(to_pci_dev(dev), BACKDOOR_DRIVER_STOPPED, 0);
-	return 0;
+	struct pci_dev *pdev = to_pci_dev(dev);
+
+	tell_model(pdev, BACKDOOR_DRIVER_STOPPED, 0);
+
+	/* The core takes a saved state to mean that the driver has seen to the power. */
+	return READ_ONCE(stay_in_d0) ? pci_save_state(pdev) : 0;
 }
 
 static int standin_resume(struct device *dev)

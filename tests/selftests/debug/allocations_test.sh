@@ -42,7 +42,7 @@ aim_at_call() {
 # aim_at_function NAME: its symbol is followed by the next one.
 aim_at_function() {
 	# shellcheck disable=SC2046 # two addresses
-	set -- $(grep -A1 -m1 " $1\$" /proc/kallsyms | cut -c9-16)
+	set -- $(sort /proc/kallsyms | grep -A1 -m1 -w "$1" | cut -c9-16)
 	aim_at "ffffffff$1" $((0x$2 - 0x$1))
 }
 
@@ -102,16 +102,44 @@ set_up() {
 	load "targets=$card1"
 }
 
-# fails_before_sleep SECTION OFFSET
-fails_before_sleep() {
+unlock_by_bind() {
 	echo "$card1" >/sys/bus/pci/drivers/nvidia/unbind
 	echo "$card1" >/sys/bus/pci/drivers/nvidia/bind
 	expect_unlocked "$card1"
 	tell "$card1" clear_counters
+}
+
+# fails_before_sleep SECTION OFFSET REASON
+fails_before_sleep() {
+	unlock_by_bind
 	aim_at_call "$1" "$2"
 	failing 1 "echo deep >/sys/power/mem_sleep; echo mem >/sys/power/state"
 	expect_log 1 "$card1: resumed, rate capped"
-	expect_skipped "$card1" no-memory
+	expect_skipped "$card1" "$3"
+}
+
+# sleep_failing_under FUNCTION COMMAND...: the first allocation beneath it fails, in any task.
+sleep_failing_under() {
+	unlock_by_bind
+	aim_at_function "$1"
+	shift
+	set_injectors probability 100
+	"$@"
+	set_injectors probability 0
+}
+
+# wakes_without_allocating COMMAND...
+# Hibernation ends in the same callback, and takes too long with every page's stack examined.
+wakes_without_allocating() {
+	sleep_failing_under restore_card "$@"
+	! something_failed || fail "the wake allocated"
+	expect_log 1 "$card1: resumed, rate full"
+	expect_counter "$card1" booter_starts 1
+}
+
+preparing_does_allocate() {
+	sleep_failing_under prepare_card suspend_to_ram
+	something_failed || fail "the trap does not work"
 }
 
 # This one pins the module. Without the claim, the driver finds the card unfit.
@@ -159,10 +187,21 @@ while read -r section offset caller callee; do
 	done
 done </tmp/sites
 
-sites dma_alloc
-while read -r section offset caller callee; do
-	add_case "$callee in $caller, before a sleep" fails_before_sleep "$section" "$offset"
-done </tmp/sites
+# add_sleep_cases CALLEE REASON
+add_sleep_cases() {
+	sites "$1"
+	while read -r section offset caller callee; do
+		add_case "$callee in $caller, before a sleep" \
+			fails_before_sleep "$section" "$offset" "$2"
+	done </tmp/sites
+}
+
+add_sleep_cases dma_alloc no-memory
+add_sleep_cases iomap bar0-unavailable
+add_case "preparing for a sleep allocates" preparing_does_allocate
+add_case "waking from a suspend does not" wakes_without_allocating suspend_to_ram
+add_case "nor does waking a card that was left in D0" \
+	wakes_without_allocating lose_unlock_in_d0 "$card1"
 
 sites quarantine
 while read -r section offset caller callee; do

@@ -131,6 +131,40 @@ suspend_to_ram() {
 	echo mem >/sys/power/state
 }
 
+# pretend_to_sleep freeze|mem: the kernel goes through its motions, but the cards keep their power.
+pretend_to_sleep() {
+	echo 1 >/sys/module/suspend/parameters/pm_test_delay
+	echo platform >/sys/power/pm_test
+	echo "$1" >/sys/power/state
+	echo none >/sys/power/pm_test
+}
+
+logged() {
+	dmesg | grep -q "$1"
+}
+
+# hold_sleep COMMAND...: start a sleep as job $sleeper, and stop it once the module has prepared.
+hold_sleep() {
+	echo 1 >/sys/module/nvidia/parameters/hold_sleep
+	"$@" &
+	sleeper=$!
+	await $sleeper logged "holding the sleep"
+}
+
+finish_sleep() {
+	echo 0 >/sys/module/nvidia/parameters/hold_sleep
+	wait "$sleeper"
+}
+
+# lose_unlock_in_d0 CARD: a suspend to idle, in which the PCI core keeps its saved state unused.
+lose_unlock_in_d0() {
+	echo 1 >/sys/module/nvidia/parameters/stay_in_d0
+	hold_sleep pretend_to_sleep freeze
+	tell "$1" power_cycle
+	finish_sleep
+	echo 0 >/sys/module/nvidia/parameters/stay_in_d0
+}
+
 hibernate() {
 	echo reboot >/sys/power/disk
 	echo disk >/sys/power/state

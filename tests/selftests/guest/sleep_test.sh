@@ -5,14 +5,6 @@
 . "$(dirname "$0")/lib.sh"
 boot --sleep --card 1e04 --card 2204 --card 2684
 
-# The kernel goes through all its motions, but the cards keep their power.
-pretend_to_suspend() {
-	echo 1 >/sys/module/suspend/parameters/pm_test_delay
-	echo platform >/sys/power/pm_test
-	echo mem >/sys/power/state
-	echo none >/sys/power/pm_test
-}
-
 # sleep_with HOW PARAMETER...
 sleep_with() {
 	local how="$1"
@@ -41,8 +33,14 @@ unlocked_again() {
 }
 
 power_kept() {
-	sleep_with pretend_to_suspend "targets=$card1"
+	sleep_with "pretend_to_sleep mem" "targets=$card1"
 	back "$card1" full 1
+}
+
+# The core restores its saved state only after our run, and the driver needs its bus mastering.
+left_in_d0() {
+	sleep_with "lose_unlock_in_d0 $card1" "targets=$card1"
+	back "$card1" full 2
 }
 
 # stays_capped HOW PARAMETER...
@@ -69,6 +67,7 @@ hibernates() {
 
 add_case "each generation is unlocked again before its driver resumes" unlocked_again
 add_case "a card that kept its power is only read" power_kept
+add_case "one that was left in D0 gets its saved PCI state back" left_in_d0
 add_case "resume=0 leaves the card capped, and says so" stays_capped suspend_to_ram resume=0
 add_case "missing files do not stand in the way of sleep" files_gone
 add_case "hibernation leaves the card capped by default" stays_capped hibernate

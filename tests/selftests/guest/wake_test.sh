@@ -26,9 +26,13 @@ unlock_all() {
 	expect_state "$found_full" already-full found-full full
 }
 
+mappings() {
+	grep -c ioremap /proc/vmallocinfo
+}
+
 # sleep_by COMMAND
 sleep_by() {
-	local card free
+	local card free mapped
 
 	unlock_all
 	load_driver
@@ -43,9 +47,11 @@ sleep_by() {
 	after_reset "$wpr2_up" wpr2-up
 
 	free=$(free_kib)
+	mapped=$(mappings)
 	$1
 	dmesg >/tmp/wake.log
 	expect_freed "$free"
+	expect "the number of BAR0 mappings" "$(mappings)" "$mapped"
 }
 
 # woke CARD RATE FIRMWARE_RUNS
@@ -106,30 +112,22 @@ gate_open_without_files() {
 	expect_counter "$card1" writes 2
 }
 
-logged() {
-	dmesg | grep -q "$1"
-}
-
 # By then the module has its buffers. rmmod cannot end until the sleep goes on.
 unloaded_on_the_way_down() {
-	local free taken sleeper unloader
+	local free taken unloader
 
 	load_driver
 	expect_unlocked "$card1"
 	# The hibernation may have swapped the files out, and their return is no leak.
 	cat "$FILES"/turing/* | wc -c >/dev/null
 	free=$(free_kib)
-	echo 1 >/sys/module/nvidia/parameters/hold_sleep
-	suspend_to_ram &
-	sleeper=$!
-	await $sleeper logged "holding the sleep"
+	hold_sleep suspend_to_ram
 	taken=$((free - $(free_kib)))
 
 	rmmod tcunlock &
 	unloader=$!
 	await $unloader test ! -e "/sys/class/tcunlock/$card1"
-	echo 0 >/sys/module/nvidia/parameters/hold_sleep
-	wait $sleeper
+	finish_sleep
 	wait $unloader
 
 	[ $taken -gt 20480 ] || fail "only $taken KiB were allocated before the sleep"
