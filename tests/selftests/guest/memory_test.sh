@@ -9,20 +9,27 @@ boot --memory 768 --card 1e04
 echo -1000 >/proc/self/oom_score_adj
 # Fragmentation would raise the kernel's reserve, and the ballast itself would not fit.
 echo 0 >/proc/sys/vm/watermark_boost_factor
+# MemFree leaves out the CPU's own free lists, where the last ballast could leave 70 MiB.
+echo 1000000 >/proc/sys/vm/percpu_pagelist_high_fraction
+# With the large reserve that huge pages bring, a file that is let in leaves room for its buffers.
+echo 4096 >/proc/sys/vm/min_free_kbytes
 mkdir /tmp/ballast
 mount -t tmpfs -o size=100% ballast /tmp/ballast
 
-# leave_free MIB: above the kernel's own reserve. There is no swap to take the rest.
-leave_free() {
-	local reserve
-
-	rm -f /tmp/ballast/file
-	reserve=$(cat /proc/sys/vm/min_free_kbytes)
-	fallocate -l $((($(free_pages_kib) - reserve - $1 * 1024) * 1024)) /tmp/ballast/file
+# Above the kernel's own reserve.
+spare_mib() {
+	awk -v reserve="$(cat /proc/sys/vm/min_free_kbytes)" \
+		'$1 == "MemFree:" { print int(($2 - reserve) / 1024) }' /proc/meminfo
 }
 
-free_pages_kib() {
-	awk '$1 == "MemFree:" { print $2 }' /proc/meminfo
+# leave_free MIB: there is no swap to take the rest.
+leave_free() {
+	local spare
+
+	rm -f /tmp/ballast/file
+	fallocate -l $(($(spare_mib) - $1))M /tmp/ballast/file
+	spare=$(spare_mib)
+	[ $((spare > $1 - 4 && spare < $1 + 4)) -eq 1 ] || fail "the ballast leaves $spare MiB, not $1"
 }
 
 # load_with MIB [REASON]
@@ -46,6 +53,13 @@ load_with() {
 	fi
 }
 
+# runs_out MIB WORD...: what the log must say.
+runs_out() {
+	load_with "$1" no-memory
+	shift
+	expect_log 1 "$card1: skipped (no-memory): $*"
+}
+
 tried_again() {
 	rm /tmp/ballast/file
 	load_driver
@@ -56,7 +70,7 @@ tried_again() {
 # Turing's image takes 28 MiB as a file, and as much again in buffers.
 add_case "room for the file and the buffers" load_with 128 confirmed
 add_case "barely room for both" load_with 60
-add_case "room for the file alone" load_with 40
-add_case "no room for the file" load_with 12 no-memory
+add_case "room for the file alone" runs_out 50 not enough free memory
+add_case "no room for the file" runs_out 12 no memory to load
 add_case "the next bind unlocks, once there is memory" tried_again
 run_cases
