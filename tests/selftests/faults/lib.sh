@@ -22,10 +22,24 @@ never_started() {
 	grep -q 'ended before its script did' "$WORK/output" && ! grep -q 'back door' "$WORK/cards.log"
 }
 
+# run_behind_iommu VM_OPTION... SCRIPT
+run_behind_iommu() {
+	local kernel=${TCU_KERNEL:--} status
+
+	for _ in $(seq $BOOT_TRIES); do
+		"$TOP/tests/vm" --kernel "${kernel/#-/6.1}" --iommu --logs "$WORK" "$@" 2>&1 |
+			tee "$WORK/output"
+		status=${PIPESTATUS[0]}
+		never_started || break
+		echo "booting again"
+	done
+	return "$status"
+}
+
 # boot CARDS [VM_OPTION...]: give a guest the cases on standard input, each
 # "PROFILE OPTIONS EXPECTED", and print what it and the cards say.
 boot() {
-	local kernel=${TCU_KERNEL:--} cards=() profile rest status
+	local cards=() profile rest
 
 	while read -r profile rest; do
 		echo "${PCI_IDS[$profile]} $rest"
@@ -33,14 +47,7 @@ boot() {
 	while [ ${#cards[@]} -lt "$1" ]; do
 		cards+=(--card=1e04)
 	done
-	for _ in $(seq $BOOT_TRIES); do
-		"$TOP/tests/vm" --kernel "${kernel/#-/6.1}" --iommu --logs "$WORK" "${cards[@]}" \
-			--file "$WORK/cases" "${@:2}" "$HERE/guest" 2>&1 | tee "$WORK/output"
-		status=${PIPESTATUS[0]}
-		never_started || break
-		echo "booting again"
-	done
-	return "$status"
+	run_behind_iommu "${cards[@]}" --file "$WORK/cases" "${@:2}" "$HERE/guest"
 }
 
 comment() {

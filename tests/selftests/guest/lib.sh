@@ -31,8 +31,26 @@ END
 # shellcheck disable=SC2034
 FILES=/lib/firmware/tcunlock
 PCI=/sys/bus/pci/devices
+VTD_ROOT_TABLE=0xfed90020
 
 # The simulated card's back door; see docs/simulator.md.
+
+# give CARD OPTION...: spell them out through the back door.
+give() {
+	local card="$1" words
+
+	shift
+	words=$(printf '%s\0' "$@" | hexdump -ve '1/1 "b8.l=%x000b "')
+	# shellcheck disable=SC2086 # one word for each character
+	setpci -s "$card" $words
+}
+
+# iommu_option CARD: behind an IOMMU, the card gets no DMA until it is given this.
+iommu_option() {
+	local bus="${1#*:}"
+
+	printf 'iommu=%x:%s00' $(($(devmem "$VTD_ROOT_TABLE" 64) >> 12)) "${bus%%:*}"
+}
 
 # counter CARD NAME
 counter() {

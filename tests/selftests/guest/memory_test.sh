@@ -5,6 +5,9 @@
 . "$(dirname "$0")/lib.sh"
 boot --memory 768 --card 1e04
 
+# The faults suite runs this again behind an IOMMU.
+[ ! -e /sys/class/iommu/dmar0 ] || give "$card1" "$(iommu_option "$card1")"
+
 # Should the OOM killer come, let it take modprobe rather than the test.
 echo -1000 >/proc/self/oom_score_adj
 # Fragmentation would raise the kernel's reserve, and the ballast itself would not fit.
