@@ -17,33 +17,41 @@ set_injectors() {
 	done
 }
 
+# set_range require|reject ADDRESS LENGTH: the shell's numbers are signed, so work on the low half.
+set_range() {
+	local low=$((0x${2#*ffffffff}))
+
+	set_injectors "$1-start" "$(printf 0xffffffff%08x $low)"
+	set_injectors "$1-end" "$(printf 0xffffffff%08x $((low + $3)))"
+}
+
+# set_range_to_function require|reject NAME: its symbol is followed by the next one.
+set_range_to_function() {
+	# shellcheck disable=SC2046 # two addresses
+	set -- "$1" $(sort /proc/kallsyms | grep -A1 -m1 -w "$2" | cut -c9-16)
+	set_range "$1" "ffffffff$2" $((0x$3 - 0x$2))
+}
+
 set_injectors ignore-gfp-wait N
 set_injectors verbose 0
 echo N >/sys/kernel/debug/fail_page_alloc/ignore-gfp-highmem
 echo 0 >/sys/kernel/debug/fail_page_alloc/min-order
-
-# aim_at ADDRESS LENGTH: the shell's numbers are signed, so work on the low half.
-aim_at() {
-	local low=$((0x${1#*ffffffff}))
-
-	set_injectors require-start "$(printf 0xffffffff%08x $low)"
-	set_injectors require-end "$(printf 0xffffffff%08x $((low + $2)))"
-	set_injectors times 1
-}
+# KASAN records the stack of every kfree(), and now and then allocates room for more of them.
+set_range_to_function reject stack_depot_save_flags
 
 # aim_at_call SECTION OFFSET
 aim_at_call() {
 	local base
 
 	base=$(cat "/sys/module/tcunlock/sections/$1")
-	aim_at "$(printf ffffffff%08x $((0x${base#0xffffffff} + 0x$2 + 4)))" 1
+	set_range require "$(printf ffffffff%08x $((0x${base#0xffffffff} + 0x$2 + 4)))" 1
+	set_injectors times 1
 }
 
-# aim_at_function NAME: its symbol is followed by the next one.
+# aim_at_function NAME
 aim_at_function() {
-	# shellcheck disable=SC2046 # two addresses
-	set -- $(sort /proc/kallsyms | grep -A1 -m1 -w "$1" | cut -c9-16)
-	aim_at "ffffffff$1" $((0x$2 - 0x$1))
+	set_range_to_function require "$1"
+	set_injectors times 1
 }
 
 something_failed() {
