@@ -4,7 +4,8 @@ obj-m := tcunlock.o
 
 # By layer, top down. Each knows only those below it.
 tcunlock-y := $(addprefix module/, \
-	main.o sweep.o sleep.o sysfs.o card.o turns.o state.o quarantine.o guard.o settings.o \
+	main.o sweep.o sleep.o sysfs.o card.o turns.o suspect.o state.o quarantine.o guard.o \
+	settings.o \
 	$(addprefix unlock/, unlock.o preflight.o buffers.o supply.o files.o digest.o report.o \
 		wait.o) \
 	$(addprefix hw/, rate.o snapshot.o profile.o falcon_dma.o falcon_pio.o falcon.o \

@@ -16,6 +16,7 @@
 #include "logic/version.h"
 #include "settings.h"
 #include "sleep.h"
+#include "suspect.h"
 #include "sweep.h"
 #include "sysfs.h"
 
@@ -137,7 +138,7 @@ static void __exit tcu_exit(void)
 	up_write(&events_lock);
 
 	bus_unregister_notifier(&pci_bus_type, &bus_notifier);
-	tcu_turns_exit();
+	tcu_suspect_exit();
 	tcu_supply_exit();
 	class_unregister(&tcu_class);
 	tcu_states_free();

@@ -1,27 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * When each card may start, and what the boot guard is told of those at work.
+ * When each card may start.
  *
  * Cards prepare side by side, which only reads them. But what loses one card may
  * lose them all. So the first runs its firmware alone, unless the owner has enabled
  * every boot; and once a card needs a power-off, no other starts.
  */
-#include <linux/workqueue.h>
-
 #include "guard.h"
 #include "settings.h"
+#include "suspect.h"
 #include "turns.h"
 #include "unlock/wait.h"
-
-/* Longer than a whole unlock. */
-#define STRAGGLER_DELAY		(2 * HZ)
 
 static DEFINE_MUTEX(line_lock);
 static LIST_HEAD(line);
 static struct tcu_turn *alone;		/* the only one that has started, and must stay so */
 static bool first_came_through;
 static char lost_card[32];
-static bool marker_names_several;
 
 static bool all_start_at_once(void)
 {
@@ -33,64 +28,24 @@ static const char *address_of(const struct tcu_turn *turn)
 	return pci_name(turn->attempt.pdev);
 }
 
-/* The card to name if the machine hung now, or NULL. It may be any of @several instead. */
-static const struct tcu_turn *find_suspect(bool *several)
+/* While one card runs its firmware alone, the others only read theirs. */
+static void update_suspect(void)
 {
-	const struct tcu_turn *turn, *first = NULL;
-
-	*several = false;
-	if (alone && alone->guarded && !tcu_gate_was_open(&alone->attempt))
-		return alone;
+	bool only_alone = alone && alone->guarded && !tcu_gate_was_open(&alone->attempt);
+	struct tcu_suspect suspect = { };
+	const struct tcu_turn *turn;
 
 	list_for_each_entry(turn, &line, node) {
-		if (!turn->guarded)
+		if (!turn->guarded || (only_alone && turn != alone))
 			continue;
-		*several = first;
-		first = first ?: turn;
+		if (suspect.address) {
+			suspect.one_of_several = true;
+			break;
+		}
+		suspect.address = address_of(turn);
+		suspect.step = turn->step;
 	}
-	return first;
-}
-
-/* Only a machine that is still on trial is worth a write at every step, to learn where it hung. */
-static void write_marker(const struct tcu_turn *suspect, bool several)
-{
-	if (!suspect)
-		tcu_guard_clear();
-	else if (!several)
-		tcu_guard_mark_card(address_of(suspect),
-				    all_start_at_once() ? TCU_STEP_NONE : suspect->step);
-	else if (!marker_names_several)
-		tcu_guard_mark_several(address_of(suspect));
-	marker_names_several = several;
-}
-
-static void name_straggler(struct work_struct *work)
-{
-	const struct tcu_turn *suspect;
-	bool several;
-
-	mutex_lock(&line_lock);
-	suspect = find_suspect(&several);
-	write_marker(suspect, several);
-	mutex_unlock(&line_lock);
-}
-
-static DECLARE_DELAYED_WORK(straggler_work, name_straggler);
-
-/*
- * The marker is in flash, so the writes must not grow with the number of cards. One
- * marker stands for all that are at work. An ordinary boot only sets and clears it,
- * since its last card is named only if it lags far behind.
- */
-static void update_marker(void)
-{
-	bool several;
-	const struct tcu_turn *suspect = find_suspect(&several);
-
-	if (all_start_at_once() && marker_names_several && suspect && !several)
-		queue_delayed_work(system_freezable_wq, &straggler_work, STRAGGLER_DELAY);
-	else
-		write_marker(suspect, several);
+	tcu_suspect_set(&suspect, all_start_at_once());
 }
 
 /* After any change to the line. Those that follow the first are let go in one piece. */
@@ -152,7 +107,7 @@ static int before_step(struct tcu_attempt *attempt, enum tcu_step step, bool wri
 		err = check_may_go_on(turn, writes);
 	if (!err && turn->guarded) {
 		turn->step = step;
-		update_marker();
+		update_suspect();
 	}
 	mutex_unlock(&line_lock);
 	return err;
@@ -194,7 +149,7 @@ void tcu_turn_leave(struct tcu_turn *turn)
 	if (turn->guarded && report->needs_power_off)
 		tcu_guard_mark_lost(address_of(turn), report);
 	if (turn->guarded)
-		update_marker();
+		update_suspect();
 	mutex_unlock(&line_lock);
 }
 
@@ -203,9 +158,4 @@ void tcu_turns_start_over(void)
 	mutex_lock(&line_lock);
 	first_came_through = false;
 	mutex_unlock(&line_lock);
-}
-
-void tcu_turns_exit(void)
-{
-	cancel_delayed_work_sync(&straggler_work);
 }

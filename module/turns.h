@@ -21,6 +21,5 @@ void tcu_turn_leave(struct tcu_turn *turn);
 
 /* Forget that a card has come through its unlock, so that the next one goes alone. */
 void tcu_turns_start_over(void);
-void tcu_turns_exit(void);
 
 #endif
