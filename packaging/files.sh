@@ -15,7 +15,7 @@ SOURCES=/usr/src/tcunlock-$VERSION
 
 # The package managers to hook into, by default this machine's. On a system without apt,
 # a folder /etc/apt would mislead other programs.
-: "${MANAGERS=$(type -P dpkg pacman rpm | sed 's|.*/||')}"
+: "${MANAGERS=$(type -P dnf5 dpkg pacman rpm | sed 's|.*/||')}"
 
 # each_file COMMAND: run COMMAND KIND SOURCE PATH for each. See put_file for the kinds.
 each_file() {
@@ -74,13 +74,14 @@ each_manager_file() {
 	local from=packaging/updates
 
 	case $2 in
+	dnf5) "$1" text $from/dnf5.actions /etc/dnf/libdnf5-plugins/actions.d/tcunlock.actions ;;
 	dpkg)
 		"$1" text $from/apt.conf /etc/apt/apt.conf.d/99tcunlock
 		"$1" text $from/dpkg.cfg /etc/dpkg/dpkg.cfg.d/tcunlock
 		;;
 	pacman) "$1" text $from/pacman.hook /usr/share/libalpm/hooks/zzz-tcunlock-check.hook ;;
 	rpm) "$1" script $from/kernel-install /usr/lib/kernel/install.d/99-tcunlock-check.install ;;
-	*) die "MANAGERS: '$2' is not dpkg, pacman or rpm" ;;
+	*) die "MANAGERS: '$2' is not dnf5, dpkg, pacman or rpm" ;;
 	esac
 }
 

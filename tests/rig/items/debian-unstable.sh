@@ -7,6 +7,7 @@
 
 fetch_item() {
 	use_sources sid
-	make_disk sid "${FEW_MODULES[@]}" --include=cpio,rust-coreutils,systemd-boot-efi,systemd-ukify
+	make_disk sid "${FEW_MODULES[@]}" \
+		--include=cpio,dnf5,rust-coreutils,systemd-boot-efi,systemd-ukify
 	keep_for_later dracut
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Newer real tools than Debian 12's: initramfs-tools, dracut, DKMS, ukify and kernel-install, of
+# Newer real tools than Debian 12's: initramfs-tools, dracut, DKMS, ukify, kernel-install and dnf, of
 # Debian 13 and of unstable. The tcunlock there is this machine's build, which so meets their libpci.
 # shellcheck disable=SC2016 # the scripts are for other shells
 
@@ -83,6 +83,27 @@ unified_by_kernel_install() {
 	says "Rebuilt /efi/EFI/Linux/"
 }
 
+# A driver's package that brings the driver into the image, and leaves us out.
+driver_through_dnf() {
+	branch_off
+	cat >"$SYSTEM/driver.spec" <<-'END'
+		Name: driver
+		Version: 1
+		Release: 1
+		Summary: A driver
+		License: GPL-2.0-only
+		Provides: /bin/sh
+		%description
+		%posttrans
+		dracut -q -f --omit tcunlock /boot/initrd.img-* $(ls /lib/modules)
+		%files
+	END
+	inside 'rpmbuild --quiet -bb /mnt/machine/driver.spec
+		dnf5 -y --releasever 1 install /root/rpmbuild/RPMS/*/driver-1*.rpm; rpm -q driver'
+	complains "the next boot may leave a card at half rate"
+	complains "[driver-first]"
+}
+
 # The last image was made while our hook was installed, and names it.
 uninstalled() {
 	inside 'packaging/installer uninstall >&2; dkms status
@@ -104,6 +125,9 @@ for disk in debian-13 debian-unstable; do
 		add_slow "$disk: a kernel installs even if the module does not build" \
 			on $disk broken_for_new_kernel
 	add_slow "$disk: with dracut, and booted" on $disk with_dracut
+	[ $disk != debian-unstable ] ||
+		add_slow "$disk: dnf warns of a driver update that spoils the unlock" \
+			on $disk driver_through_dnf
 	add_slow "$disk: kernel-install's unified image is rebuilt" on $disk unified_by_kernel_install
 	add_slow "$disk: uninstalling" on $disk uninstalled
 done
