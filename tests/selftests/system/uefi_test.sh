@@ -112,6 +112,18 @@ mild_failures() {
 }
 add_slow "a failure that leaves the card usable trips nothing" mild_failures
 
+# The sleep turns back just before the machine would stop. The script runs in both boots.
+wake_marker() {
+	branch_off
+	boot 'markers() { echo "$1: $(ls /sys/firmware/efi/efivars | grep -c TcunlockWake)"; }
+		if [ -e /root/slept ]; then markers restarted; exit; fi
+		echo devices >/sys/power/pm_test; echo freeze >/sys/power/state; markers slept
+		touch /root/slept; systemctl reboot -ff' --restart
+	says "slept: 1"
+	says "restarted: 0"
+}
+add_slow "a sleep sets the wake's marker, and a clean restart removes it" wake_marker
+
 # With the module in the image, so that the kernel that resumes runs it too.
 hibernation() {
 	branch_off
