@@ -21,13 +21,11 @@ SUBMAKE = $(MAKE) -s --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(
 
 # The slowest come first, so that no core waits for them at the end.
 RIG_SUITES := system faults guest drivers mutants rig debug
-# These need no guest, but would make `make check` too slow.
-SLOW_SUITES := ansible
-HOST_SUITES := verify tool packaging
-HOST_SUITES += $(filter-out $(RIG_SUITES) $(SLOW_SUITES) $(HOST_SUITES), \
+HOST_SUITES := packaging ansible verify tool
+HOST_SUITES += $(filter-out $(RIG_SUITES) $(HOST_SUITES), \
 	$(notdir $(patsubst %/,%,$(wildcard tests/selftests/*/))))
 
-WANTED = $(or $(SUITES),$(RIG_SUITES) $(SLOW_SUITES) $(HOST_SUITES))
+WANTED = $(or $(SUITES),$(RIG_SUITES) $(HOST_SUITES))
 wants = $(filter $(1) $(1:=/%),$(WANTED))
 
 .PHONY: demo check test test-all test-debian13 cache lint rig test-programs rig-programs

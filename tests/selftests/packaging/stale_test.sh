@@ -6,44 +6,32 @@
 . "$(dirname "$0")/../tool/machine.sh"
 
 MODULE=lib/modules/$RELEASE/updates/tcunlock.ko
+BUILDS=build/kernel-$TCU_KERNEL/changed
 
-install_module() {
-	"$TOP/tests/rig/kbuild" "$TCU_KERNEL" "$SOURCE"
-	strip --strip-debug -o "$ROOT/$MODULE" "$SOURCE/tcunlock.ko"
-}
-
-# The initramfs gets the module as the source now stands.
-set_up_machine() {
+# replace_module NAME: the initramfs has the first build, and the disk then gets this one.
+replace_module() {
 	machine 1e04
 	image nvidia
-	install_module
+	cp "$TOP/$BUILDS/first.ko" "$ROOT/$MODULE"
 	add_us tcunlock udev
+	cp "$TOP/$BUILDS/$1.ko" "$ROOT/$MODULE"
 }
 
 same_source() {
-	set_up_machine
-	rm "$SOURCE/module/main.o"
-	install_module
+	replace_module again
 	expect 0 doctor
 }
 add "the same source, built again, is not stale" same_source
 
-# changed_header PATH: it keeps its date, since compiling all its users would only cost time.
 changed_header() {
-	set_up_machine
-	echo 'extern int tcu_changed;' >>"$SOURCE/$1"
-	touch -r "$TOP/$1" "$SOURCE/$1"
-	install_module
+	replace_module "$1/changed"
 	finds warning image-stale
 	says "another build"
 }
 
-SOURCE=$WORK/source
-mkdir "$SOURCE"
 cd "$TOP" || exit
-find Kbuild module \( -name Kbuild -o -name '*.[ch]' \) -exec cp -p --parents -t "$SOURCE" {} +
+MAKEFLAGS='' make -s "$BUILDS/.done" || exit
 for folder in $(find module -name '*.h' -printf '%h\n' | sort -u); do
-	headers=("$folder"/*.h)
-	add "a change to ${headers[0]} makes it stale" changed_header "${headers[0]}"
+	add "a change to a header in $folder/ makes it stale" changed_header "$folder"
 done
 run_cases

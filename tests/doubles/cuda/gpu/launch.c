@@ -4,7 +4,6 @@
  * one stretch between barriers at a time, and share its four partitions.
  */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -54,12 +53,25 @@ static double latest_cycle(const struct sm *sm)
 	return latest;
 }
 
+/* Kept between launches: under ASan each allocation gets fresh pages, and those are slow. */
+static struct reg *cleared_registers(size_t count)
+{
+	static struct reg *registers;
+	static size_t room;
+
+	if (count >= room) {
+		room = count + 1;
+		registers = resize(registers, room, sizeof(*registers));
+	}
+	return memset(registers, 0, count * sizeof(*registers));
+}
+
 /* A register file for each warp that an SM can hold. Constants are set here, once. */
 static struct reg *new_registers(const struct launch *launch)
 {
 	const struct symbols *symbols = &launch->kernel->registers;
 	size_t warps = MIN(blocks_per_sm(launch), launch->blocks) * howmany(launch->threads, LANES);
-	struct reg *registers = zalloc(warps * symbols->count * sizeof(*registers));
+	struct reg *registers = cleared_registers(warps * symbols->count);
 
 	for (size_t warp = 0; warp < warps; warp++)
 		for (int i = 0; i < symbols->count; i++)
@@ -164,5 +176,4 @@ void launch_run(struct launch *launch)
 		end = fmax(end, latest_cycle(&sm));
 	}
 	card->now_ns = end / cycles_per_ns(card);
-	free(wave.registers);
 }

@@ -177,6 +177,15 @@ static u64 read_element(const u8 *place, size_t size)
 	return wide;
 }
 
+/* A copy of a fixed size needs no call. */
+static void write_element(u8 *place, u64 value, size_t size)
+{
+	if (size == sizeof(u32))
+		memcpy(place, &value, sizeof(u32));
+	else
+		memcpy(place, &value, sizeof(value));
+}
+
 static void load(struct warp *warp, const struct instruction *instruction, u32 lanes)
 {
 	size_t size = instruction->bits / 8;
@@ -207,7 +216,7 @@ static void store(struct warp *warp, const struct instruction *instruction, u32 
 
 		for (int lane = 0; lane < LANES; lane++)
 			if (places[lane])
-				memcpy(places[lane] + i * size, &reg->lane[lane], size);
+				write_element(places[lane] + i * size, reg->lane[lane], size);
 	}
 	spend(warp, MEMORY_CYCLES);
 }
