@@ -5,7 +5,7 @@
 # shellcheck shell=dash source=tests/selftests/guest/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# That kernel's timer tick alone takes a third of a core, so CPUs that share one get little done.
+# That kernel is so slow that CPUs which share a core mostly wait for each other's locks.
 cpus=4
 [ "${TCU_KERNEL-}" != debug ] || [ "$(nproc)" -ge $cpus ] || cpus=$(nproc)
 boot --cpus "$cpus" --sleep --memory 2048 \
