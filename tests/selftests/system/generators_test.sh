@@ -99,7 +99,8 @@ driver_through_dnf() {
 		%files
 	END
 	inside 'rpmbuild --quiet -bb /mnt/machine/driver.spec
-		dnf5 -y --releasever 1 install /root/rpmbuild/RPMS/*/driver-1*.rpm; rpm -q driver'
+		dnf5 -y --releasever 1 --disable-plugin local install ~/rpmbuild/RPMS/*/driver-1*.rpm
+		rpm -q driver'
 	complains "the next boot may leave a card at half rate"
 	complains "[driver-first]"
 }
