@@ -245,7 +245,7 @@ bool tcu_pci_is_quiet(struct tcu_pci *pci)
 	       pci_wait_for_pending_transaction(pci->pdev);
 }
 
-void tcu_pci_close(struct tcu_pci *pci)
+void tcu_pci_hand_back(struct tcu_pci *pci)
 {
 	struct pci_dev *pdev = pci->pdev;
 
@@ -261,13 +261,16 @@ void tcu_pci_close(struct tcu_pci *pci)
 		if (pci->resuming && pci->command & PCI_COMMAND_MASTER)
 			pci_set_master(pdev);
 	}
+}
 
+void tcu_pci_close(struct tcu_pci *pci)
+{
 	if (pci->saved)
 		return_saved_state(pci);
 	if (pci->claimed)
-		pci_release_region(pdev, 0);
+		pci_release_region(pci->pdev, 0);
 	if (pci->awake)
-		pm_runtime_put(&pdev->dev);
+		pm_runtime_put(&pci->pdev->dev);
 }
 
 /* So that no later reset restores a state in which DMA is on. */

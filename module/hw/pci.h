@@ -21,12 +21,15 @@ struct tcu_pci {
 /*
  * Make BAR0 readable. A card that already is sees no write at all. Returns
  * -EBUSY if BAR0 is somebody else's, or another error if the card will not
- * wake. Follow with tcu_pci_close(), unless the card is to be quarantined.
+ * wake. Follow with the next two, unless the card is to be quarantined.
  *
  * While @resuming, the card and BAR0 belong to a driver that is still asleep,
  * and the PCI core has already done the waking.
  */
 int tcu_pci_open(struct tcu_pci *pci, struct pci_dev *pdev, bool resuming);
+
+/* The last writes to the card, which may make BAR0 unreadable again. Closing makes none. */
+void tcu_pci_hand_back(struct tcu_pci *pci);
 void tcu_pci_close(struct tcu_pci *pci);
 void tcu_pci_drop_saved_state(struct tcu_pci *pci);
 

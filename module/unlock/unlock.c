@@ -330,6 +330,24 @@ static void contain(struct tcu_attempt *attempt)
 	look(attempt, TCU_AFTER);
 }
 
+/* Our last touch can lose a card like any other, and the boot guard must then know. */
+static void hand_back(struct tcu_attempt *attempt)
+{
+	struct tcu_report *report = &attempt->report;
+	enum tcu_outcome outcome = tcu_report_outcome(report);
+
+	tcu_pci_hand_back(&attempt->pci);
+	if ((outcome != TCU_OUTCOME_UNLOCKED && outcome != TCU_OUTCOME_FAILED) ||
+	    pci_device_is_present(attempt->pdev))
+		return;
+
+	/* A failure keeps its first cause. */
+	if (outcome == TCU_OUTCOME_UNLOCKED)
+		report->reason = TCU_REASON_NOT_TRIED;
+	tcu_conclude(report, TCU_REASON_CARD_LOST, "the card stopped answering");
+	report->needs_power_off = "it has not come back";
+}
+
 void tcu_unlock(struct tcu_attempt *attempt)
 {
 	struct tcu_report *report = &attempt->report;
@@ -344,6 +362,8 @@ void tcu_unlock(struct tcu_attempt *attempt)
 		report->needs_power_off = "it has not come back";
 
 	tcu_gpu_unmap(&attempt->gpu);
+	if (!report->needs_power_off)
+		hand_back(attempt);
 }
 
 void tcu_unlock_release(struct tcu_attempt *attempt)
