@@ -112,17 +112,22 @@ mild_failures() {
 }
 add_slow "a failure that leaves the card usable trips nothing" mild_failures
 
-# The sleep turns back just before the machine would stop. The script runs in both boots.
+# The sleep turns back before the machine would stop, and the rig's boots end as a crash does.
+# A variable that the module writes shows in efivarfs only from the next boot on.
 wake_marker() {
+	local sleep='echo devices >/sys/power/pm_test; echo freeze >/sys/power/state'
+
 	branch_off
+	boot "$sleep"
 	boot 'markers() { echo "$1: $(ls /sys/firmware/efi/efivars | grep -c TcunlockWake)"; }
 		if [ -e /root/slept ]; then markers restarted; exit; fi
-		echo devices >/sys/power/pm_test; echo freeze >/sys/power/state; markers slept
-		touch /root/slept; systemctl reboot -ff' --restart
-	says "slept: 1"
+		markers crashed; tcunlock enable --reset-guard; markers reset
+		'"$sleep"'; touch /root/slept; systemctl reboot -ff' --restart
+	says "crashed: 1"
+	says "reset: 0"
 	says "restarted: 0"
 }
-add_slow "a sleep sets the wake's marker, and a clean restart removes it" wake_marker
+add_slow "the wake's marker outlasts a crash, and not a clean restart" wake_marker
 
 # With the module in the image, so that the kernel that resumes runs it too.
 hibernation() {
