@@ -9,7 +9,7 @@
 #define DO_POWER_OFF	"Shut the machine down and switch its power off; a reboot is not enough."
 #define DO_POWER_CYCLE \
 	"Shut the machine down and start it again (a reboot may not reset the card)."
-#define DO_TRY		"Run 'sudo tcunlock try', which unlocks it and measures the gain."
+#define DO_TRY		"Run 'sudo tcunlock try', which lifts the cap and measures the gain."
 #define DO_IMPORT \
 	"Run 'sudo tcunlock firmware import', which says what is missing and where to get it."
 #define DO_IN_GUEST \
