@@ -21,7 +21,7 @@ SUBMAKE = $(MAKE) -s --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(
 
 # The slowest come first, so that no core waits for them at the end.
 RIG_SUITES := system faults guest drivers mutants rig debug
-HOST_SUITES := packaging ansible verify tool
+HOST_SUITES := packaging ansible toolkit verify logic scripts tool
 HOST_SUITES += $(filter-out $(RIG_SUITES) $(HOST_SUITES), \
 	$(notdir $(patsubst %/,%,$(wildcard tests/selftests/*/))))
 

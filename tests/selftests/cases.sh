@@ -10,7 +10,7 @@
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export TOP LC_ALL=C
-unset SUDO_USER
+unset SUDO_USER PREFIX DESTDIR FIRMWARE
 
 WORK=$(realpath "$(mktemp -d)")
 trap 'chmod -R u+rwX "$WORK"; rm -rf "$WORK"' EXIT
