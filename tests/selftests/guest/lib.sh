@@ -315,10 +315,13 @@ free_kib() {
 	     $1 ~ /^nr_slab_/ { pages += $2 } END { print pages * 4 }' /proc/zoneinfo
 }
 
-# expect_freed KIB_FREE_BEFORE: the smallest image has 27 MiB. KASAN is slow to give back its
-# shadow of our mappings, which can be 16.
+# expect_freed KIB_FREE_BEFORE
 expect_freed() {
-	[ $(($1 - $(free_kib))) -lt 20480 ] || fail "the image buffers were not freed"
+	local slack=8192
+
+	# The debug kernel keeps more, probably KASAN's shadow of our mappings. An image has 27 MiB.
+	[ ! -e /rig/checkers ] || slack=20480
+	[ $(($1 - $(free_kib))) -lt $slack ] || fail "the image buffers were not freed"
 }
 
 # contained CARD REASON STEP [RATE]
