@@ -36,7 +36,8 @@ void tcu_quarantine_claim_bar0(struct tcu_fence *fence)
 /*
  * In place of releasing what the attempt took. Its claim on BAR0 stays, and its
  * power reference keeps the PCI core from saving and restoring the card. The
- * buffers stay, since the firmware has their addresses.
+ * buffers stay, since the firmware has their addresses, and so does the device
+ * that they are mapped for, even after a removal.
  */
 void tcu_quarantine_enter(struct tcu_fence *fence, struct tcu_attempt *attempt)
 {
@@ -45,6 +46,7 @@ void tcu_quarantine_enter(struct tcu_fence *fence, struct tcu_attempt *attempt)
 	tcu_quarantine_enforce(fence);
 	tcu_pci_drop_saved_state(&attempt->pci);
 	kmemleak_not_leak(attempt->buffers);
+	kmemleak_not_leak(attempt->pdev);
 	fence->holds_bar0 = attempt->pci.claimed;
 }
 
