@@ -55,20 +55,22 @@ said() {
 	grep -q -- "$1" /tmp/said || fail "it did not say '$1'"
 }
 
-# As after a first installation, which arms one boot for every card.
+# As after a first installation, which arms one boot for every card. The job's speed is 1 on a
+# capped card and 2 on a full one, so that no clock has a say.
 one_card() {
 	echo 'options tcunlock targets=all guard=once' >/etc/modprobe.d/tcunlock.conf
 	echo TcunlockOnce >"$EFI/add"
 	echo 0 >"$EFI/writes"
 	start_driver
-	try 0 "$card1" --run sleep -- sleep 0.1
+	try 0 "$card1" --run mine --figure it/s -- \
+		sh -c "echo \$((2 - 0x\$(setpci -s $card1 dc.l))) it/s"
 
 	expect_unlocked "$card1"
 	expect_skipped "$card2" not-targeted
 	expect_driver_as_before
 	said 'Verdict: capped'
 	said 'Verdict: full'
-	said 'Job sleep: [0-9.]*x'
+	said 'Job mine: 2.00x'
 	said "sudo tcunlock enable $card1"
 	[ "$(cat "$EFI/writes")" -ge 2 ] || fail "the guard kept no marker"
 	expect "the EFI variables" "$(cut -d ' ' -f 1 "$EFI/variables")" TcunlockOnce
