@@ -108,6 +108,24 @@ enrolled() {
 add_slow "enrolled as the manual says, it unlocks one card, and leaves the prompt on the other" \
 	enrolled
 
+# Only a guest has the real partition. To save its time, the generator runs just its hooks.
+on_real_fat() {
+	branch_off
+	start 'printf "%s\n" "#!/bin/sh" \
+			"run-parts --arg=\$3 --arg=/boot/initrd.img-\$3 /etc/initramfs/post-update.d" \
+			"findmnt -no TARGET /efi/loader/entries" |
+			install /dev/stdin /usr/local/sbin/update-initramfs
+		truncate -s 1M /efi/*/*/initrd.img-*
+		tcunlock setup || :
+		cmp /boot/initrd.img-* /efi/*/*/initrd.img-*
+		bootctl list --no-pager'
+	says "Rebuilt /efi/"
+	grep -q '^/efi/loader/entries' out
+	never_says "No such file"
+}
+add_slow "kernel-install finds the EFI partition around the stage, and its copy gets there" \
+	on_real_fat
+
 new_kernel() {
 	inside "$(cat "$WORK/fix")"
 	inside 'apt-get -qq install $(ls /mnt/debs/* | grep -v /dracut_); test -z "$(dpkg --audit)"'

@@ -79,7 +79,14 @@ unified_by_kernel_install() {
 		printf "%s\n" BOOT_ROOT=/efi layout=uki initrd_generator=dracut uki_generator=ukify \
 			>/etc/kernel/install.conf
 		kernel-install add $release /lib/modules/$release/vmlinuz
-		tcunlock doctor; tcunlock disable'
+		tcunlock doctor'
+
+	# As far as the last plugin, the real file has not been touched.
+	inside 'cp /efi/EFI/Linux/* /tmp/old
+		printf "#!/bin/sh\ncp /efi/EFI/Linux/* /tmp/staged; cp /proc/$$/root/efi/EFI/Linux/* /tmp/real" |
+			install -D /dev/stdin /etc/kernel/install.d/99-witness.install
+		tcunlock disable
+		cmp /tmp/old /tmp/real; cmp /tmp/staged /efi/EFI/Linux/*'
 	says "Rebuilt /efi/EFI/Linux/"
 }
 

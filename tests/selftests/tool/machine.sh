@@ -98,6 +98,16 @@ generator() {
 	chmod +x "$ROOT/$1"
 }
 
+# on_small FOLDER SIZE: the tool sees that folder on a partition of that size.
+on_small() {
+	launcher=(unshare --map-root-user --mount sh -c 'd=$0; mv "$d" small; mkdir "$d"
+		mount -t tmpfs -o "size=$1" tmpfs "$d" && cp -a small/. "$d" || exit 99
+		shift; "$@"; status=$?
+		rm -r small; cp -a "$d" small; umount "$d"; rmdir "$d"; mv small "$d"; exit $status'
+		"$ROOT/$1" "$2")
+	"${launcher[@]}" true || skip "no mount namespaces"
+}
+
 # An image that is in order once the driver has left it, as it has left /good.
 with_driver() {
 	image

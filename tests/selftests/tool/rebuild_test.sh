@@ -26,16 +26,6 @@ as_before() {
 	[ -z "$(find "$ROOT/var/lib" -name 'tcunlock-backup*')" ]
 }
 
-# on_small FOLDER SIZE: the tool sees that folder on a partition of that size.
-on_small() {
-	launcher=(unshare --map-root-user --mount sh -c 'd=$0; mv "$d" small; mkdir "$d"
-		mount -t tmpfs -o "size=$1" tmpfs "$d" && cp -a small/. "$d" || exit 99
-		shift; "$@"; status=$?
-		rm -r small; cp -a "$d" small; umount "$d"; rmdir "$d"; mv small "$d"; exit $status'
-		"$ROOT/$1" "$2")
-	"${launcher[@]}" true || skip "no mount namespaces"
-}
-
 # owns PATH COMMAND [FILE...]: the files are there too. A command of - is none.
 owns() {
 	local file program=${2%% *}
@@ -226,6 +216,19 @@ no_room() {
 add "no generator runs without room for the copy" no_room boot/efi "/$COPY may need"
 add "or for the backup" no_room var "No space left on device"
 
+# There is room for a second image, but mkinitcpio wants a quarter more.
+no_room_for_mkinitcpio() {
+	due
+	head -c 480K /dev/urandom >tree/bulk
+	install -D /dev/null tree/usr/lib/tcunlock/load
+	archive tree >"$ROOT/$IMAGE"
+	on_small boot 1M
+	generator usr/bin/update-initramfs true
+	expect 1 disable
+	complains "/$IMAGE may need"
+}
+add "or where it might write over the image for want of room" no_room_for_mkinitcpio
+
 no_room_blocks() {
 	machine 1e04
 	rm "$ROOT/$SETTINGS"
@@ -277,10 +280,10 @@ killed() {
 }
 
 undone_later() {
-	killed "echo half >/$COPY; echo >/$IMAGE.new"
+	killed "echo half >/$IMAGE; echo >/$IMAGE.new"
 	generator usr/bin/update-initramfs false
 	expect 1 enable --force
-	complains "putting the old /$COPY back"
+	complains "putting the old /$IMAGE back"
 	as_before
 }
 add "after a kill, the next run puts back what was spoilt" undone_later
@@ -290,7 +293,7 @@ finished_later() {
 	generator usr/bin/update-initramfs false
 	expect 1 enable --force
 	complains "DO NOT REBOOT"
-	generator usr/bin/update-initramfs "echo new >/boot/menu"
+	generator usr/bin/update-initramfs "cp /good /$COPY; echo new >/boot/menu"
 	expect 0 enable --force
 	cmp "$ROOT/good" "$ROOT/$COPY"
 	grep -x new "$ROOT/boot/menu"
@@ -299,7 +302,7 @@ finished_later() {
 add "or keeps what is whole, and tries until the generator has finished" finished_later
 
 kernel_gone() {
-	killed "echo half >/$COPY"
+	killed "echo half >/$IMAGE"
 	rm -r "$ROOT/lib/modules/$RELEASE" "${ROOT:?}/$IMAGE" "${ROOT:?}/$COPY"
 	expect 0 disable
 	[ ! -e "$ROOT/$IMAGE" ]
@@ -323,7 +326,7 @@ add "and keeps the backup while a partition is not mounted" not_mounted
 still_running() {
 	with_copies
 	mkfifo "$ROOT/go" errors
-	generator usr/bin/update-initramfs 'kill -KILL $PPID; read -r _ </go; echo half >'/$COPY
+	generator usr/bin/update-initramfs 'kill -KILL $PPID; read -r _ </go; echo half >'/$IMAGE
 	expect 137 enable --force
 	rm "$ROOT/usr/bin/update-initramfs"
 	run_program disable >out 2>errors &
@@ -335,20 +338,6 @@ still_running() {
 	as_before
 }
 add "and waits for a generator that has outlived the tool" still_running
-
-proxmox() {
-	due
-	put etc/kernel/proxmox-boot-uuids '1234-ABCD\n'
-	generator usr/bin/update-initramfs "cp /good /$IMAGE; exit 1"
-	generator usr/bin/proxmox-boot-tool false
-	expect 1 enable --force
-	complains "DO NOT REBOOT"
-	generator usr/bin/proxmox-boot-tool "cp /$IMAGE /hidden"
-	expect 1 enable --force --json
-	json '[.findings[].id] | index("rebuild-unfinished") == null'
-	cmp "$ROOT/$IMAGE" "$ROOT/hidden"
-}
-add "Proxmox's unmounted copies are made again from the old image" proxmox
 
 removal() {
 	due

@@ -4,11 +4,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "backup.h"
 #include "base/root.h"
 #include "base/tree.h"
 #include "generator.h"
 #include "lib/output.h"
+#include "partitions.h"
 
 #define PROGRAM_PATH	"/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
@@ -48,6 +48,7 @@ static const struct owner owners[] = {
 		.images = "*/@(EFI/Linux/*|+([0-9a-f])/%p/*)",
 		.command = "limine-mkinitcpio",
 		.advice = "sudo limine-mkinitcpio",
+		.lists_digests = true,
 	}, {	/* openSUSE with systemd-boot or GRUB's boot entries */
 		.images = "*/%r/initrd-+([0-9a-f])",
 		.command = "sdbootutil --no-reuse-initrd --default-snapshot add-all-kernels",
@@ -67,12 +68,7 @@ static const struct owner owners[] = {
 		.advice = "sudo mkinitcpio -P",
 		.hint = "If its preset names a configuration file, end that file with the line: "
 			DROP_IN_LINE,
-	}, {	/* Pop!_OS, whose hook copies the image with kernelstub */
-		.images = "*/EFI/Pop_OS-*",
-		.command = "update-initramfs -u -k %r",
-		.advice = "sudo update-initramfs -u -k all",
-		.in_place = true,
-	}, {	/* Debian, Ubuntu and Proxmox, with the copies that their hooks make */
+	}, {	/* Debian, Ubuntu, Pop!_OS and Proxmox, with the copies that their hooks make */
 		.images = "@(/boot/initrd.img-%r|*/%r/*|*/EFI/*)",
 		.command = "update-initramfs -u -k %r",
 		.advice = "sudo update-initramfs -u -k all",
@@ -191,6 +187,10 @@ static __noreturn void exec_in_tree(const struct words *argv, const char *root)
 {
 	dup2(STDERR_FILENO, STDOUT_FILENO);
 	setenv("PATH", PROGRAM_PATH, true);
+
+	/* Proxmox's hook then leaves its copies alone, for change/proxmox.c to replace. */
+	if (has_hidden_copies())
+		setenv("INITRAMFS_TOOLS_KERNEL_HOOK", "1", true);
 	if ((root_is_foreign() && chroot(root)) || chdir("/"))
 		complain("cannot enter %s to run %s: %s", root, argv->word[0], strerror(errno));
 	else if (execvp(argv->word[0], argv->word))
@@ -216,17 +216,6 @@ bool generator_run(const struct words *argv, int input)
 		exec_in_tree(argv, root);
 	}
 	return child > 0 && waitpid(child, &status, 0) == child && !status;
-}
-
-bool generator_refresh_copies(int input)
-{
-	struct words argv __free(words) = {};
-
-	words_cut(&argv, "proxmox-boot-tool refresh", " ");
-	if (generator_run(&argv, input))
-		return true;
-	complain("'proxmox-boot-tool refresh' failed, so a copy that boots may be cut short");
-	return false;
 }
 
 char *generator_load_command(const struct kernel *kernel, const char *module)

@@ -15,7 +15,7 @@ struct owner {
 	const char *command;
 	const char *advice;	/* what a person types to rebuild them all */
 	const char *hint;	/* what to try if the command leaves us out; or NULL */
-	bool in_place;		/* it needs no room for a second copy */
+	bool lists_digests;	/* in its menu, so a new image cannot wait on the stage */
 };
 
 /* NULL if we know of none. */
@@ -38,9 +38,6 @@ bool generator_command(struct words *argv, const struct kernel *kernel, const st
  * @input becomes its standard input, so that a lock on that lasts even if we are killed.
  */
 bool generator_run(const struct words *argv, int input);
-
-/* Have Proxmox copy the images again; see has_hidden_copies(). Complains on failure. */
-bool generator_refresh_copies(int input);
 
 /* A shell command that has the next image load @module. */
 char *generator_load_command(const struct kernel *kernel, const char *module);

@@ -200,7 +200,7 @@ void free_boot_files(struct boot_files *files)
 
 bool has_hidden_copies(void)
 {
-	char *first __free(text) = tree_line("/etc/kernel/proxmox-boot-uuids");
+	char *first __free(text) = tree_line(PROXMOX_PARTITIONS);
 
 	return first;
 }

@@ -21,12 +21,17 @@ void list_files(struct words *files, struct words *closed, const char *folder);
 /* What a generator writes first, and renames or removes when it is done. */
 #define TEMPORARY_FILES	"*.@(new|tmp|dpkg-bak)"
 
+/* The one that we use. */
+#define DRAFT_SUFFIX	".new"
+
 static inline bool is_temporary(const char *path)
 {
 	return matches(path, TEMPORARY_FILES);
 }
 
-/* Whether Proxmox copies the images to partitions that it mounts only for that. */
+/* Proxmox copies the images to the partitions that this lists, and mounts them only for that. */
+#define PROXMOX_PARTITIONS	"/etc/kernel/proxmox-boot-uuids"
+
 bool has_hidden_copies(void);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* tcunlock disable: stop loading the module at boot, or leave some cards out. */
-#include "boot/apply.h"
+#include "change/apply.h"
 #include "command.h"
 #include "operands.h"
 #include "show_change.h"

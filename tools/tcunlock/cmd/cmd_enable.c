@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* tcunlock enable: unlock at boot, unless doctor finds a blocker. */
-#include "boot/apply.h"
 #include "boot/awake.h"
+#include "change/apply.h"
 #include "command.h"
 #include "doctor/checklist.h"
 #include "operands.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* tcunlock firmware import: find the files that the module needs, and install them. */
-#include "boot/apply.h"
+#include "change/apply.h"
 #include "command.h"
 #include "firmware/import.h"
 #include "show_change.h"

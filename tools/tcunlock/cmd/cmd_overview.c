@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* tcunlock with no command: where the owner stands, and the one thing to do next. */
-#include "boot/apply.h"
+#include "change/apply.h"
 #include "command.h"
 #include "doctor/checklist.h"
 #include "doctor/next_step.h"

@@ -4,7 +4,7 @@
 
 #include "base/root.h"
 #include "base/tree.h"
-#include "boot/apply.h"
+#include "change/apply.h"
 #include "command.h"
 #include "doctor/advice.h"
 #include "doctor/checklist.h"

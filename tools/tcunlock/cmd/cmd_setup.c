@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* tcunlock setup: the last step of every installation and upgrade. It is safe to repeat. */
-#include "boot/apply.h"
 #include "boot/awake.h"
-#include "boot/rebuild.h"
+#include "change/apply.h"
+#include "change/rebuild.h"
 #include "command.h"
 #include "doctor/checklist.h"
 #include "doctor/survey.h"

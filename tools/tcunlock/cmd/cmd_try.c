@@ -4,7 +4,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "boot/apply.h"
+#include "change/apply.h"
 #include "command.h"
 #include "live/reload.h"
 #include "live/tuning.h"

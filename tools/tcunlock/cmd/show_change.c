@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "boot/apply.h"
+#include "change/apply.h"
 #include "doctor/advice.h"
 #include "logic/result.h"
 #include "show_change.h"

@@ -2,11 +2,11 @@
 /* Each finished initramfs: a generator's configuration says only what was meant. */
 #include <unistd.h>
 
-#include "boot/backup.h"
 #include "boot/generator.h"
 #include "boot/image_plan.h"
 #include "boot/partitions.h"
-#include "boot/rebuild.h"
+#include "change/backup.h"
+#include "change/rebuild.h"
 #include "checks.h"
 
 static void report_unreadable(struct findings *findings, const struct kernel *kernel,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/tree.h"
-#include "boot/apply.h"
 #include "boot/awake.h"
 #include "boot/console.h"
+#include "change/apply.h"
 #include "doctor/checklist.h"
 #include "doctor/checks.h"
 #include "doctor/reasons.h"

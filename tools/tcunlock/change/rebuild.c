@@ -4,11 +4,13 @@
 
 #include "backup.h"
 #include "base/root.h"
-#include "generator.h"
-#include "image_plan.h"
+#include "boot/generator.h"
+#include "boot/image_plan.h"
 #include "lib/output.h"
+#include "proxmox.h"
 #include "rebuild.h"
 #include "safety_net.h"
+#include "stage.h"
 
 /* For the module, and for whatever else has grown since the image was made. */
 #define MARGIN		(4ULL * SZ_1M)
@@ -28,12 +30,11 @@ static void free_pass(struct pass *pass)
 	free_words(&pass->written);
 }
 
-/* Most generators keep the old image while they write the new, and firmware may not shrink. */
+/* The old image stays while the new one is written, and firmware may not shrink. */
 char *rebuild_lacks_room(struct system *system, const struct kernel *kernel,
 			 const struct image *image)
 {
 	char *real __free(text) = root_path("%s", image->path);
-	const struct owner *owner = image_owner(kernel, image);
 	struct words names __free(words) = {};
 	unsigned long long needed, room;
 	struct statvfs folder;
@@ -42,11 +43,13 @@ char *rebuild_lacks_room(struct system *system, const struct kernel *kernel,
 	if (!real || stat(real, &file) || statvfs(real, &folder))
 		return NULL;
 
-	needed = owner && owner->in_place ? 0 : file.st_size;
+	/* With less, mkinitcpio writes over the old image. On the stage, it is safe to try. */
+	needed = is_staged(kernel, image) ? 0 : file.st_size + file.st_size / 4 + 1;
 	if (image_needs_us(system, kernel, &image->modules)) {
 		u64 firmware = image_firmware(&names, system, NULL);
+		u64 size = file.st_size + MARGIN + (names.count > image->firmware.count ? firmware : 0);
 
-		needed += MARGIN + (names.count > image->firmware.count ? firmware : 0);
+		needed = size > needed ? size : needed;
 	}
 	room = (unsigned long long)folder.f_bavail * folder.f_frsize;
 	if (room >= needed)
@@ -162,7 +165,7 @@ bool rebuild_images(struct system *system, struct words *rebuilt)
 				words_add(rebuilt, "%s", image->path);
 		}
 	}
-	return !failed && !backup_exists();
+	return !backup_exists() && proxmox_refresh(system, rebuilt) && !failed;
 }
 
 void rebuild_resume(struct system *system)

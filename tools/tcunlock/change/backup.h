@@ -6,14 +6,9 @@
 #ifndef BACKUP_H
 #define BACKUP_H
 
-#include "lib/words.h"
+#include "copy.h"
 
 #define BACKUP_FOLDER	"/var/lib/tcunlock-backup"
-
-/* A file is written under this name where that is in our hands, so that none is ever half. */
-#define DRAFT_SUFFIX	".new"
-
-enum change { UNCHANGED, CHANGED, CUT_SHORT, GONE };
 
 bool backup_exists(void);
 
@@ -30,15 +25,7 @@ void backup_list(struct words *paths);
 /* What has become of one of them since. */
 enum change backup_compare(const char *path);
 
-/* Put those back. Complains and returns false on failure. */
+/* Put those back that have changed. Complains and returns false on failure. */
 bool backup_restore(const struct words *paths);
-
-void remove_file(const char *path);
-
-/* Flush the draft of @path, and give it that name and the backup's mode. Returns 0 or -errno. */
-int draft_publish(const char *path);
-
-/* Wait until the files, and their names, are on the disk. Returns 0 or -errno. */
-int flush_files(const struct words *paths);
 
 #endif

@@ -7,7 +7,7 @@
 #ifndef SAFETY_NET_H
 #define SAFETY_NET_H
 
-#include "kernels.h"
+#include "boot/kernels.h"
 
 #define DO_NOT_REBOOT	"DO NOT REBOOT. Fix that, and run 'sudo tcunlock setup'"
 

@@ -4,13 +4,17 @@
 
 #include "backup.h"
 #include "base/tree.h"
-#include "generator.h"
+#include "boot/generator.h"
+#include "boot/partitions.h"
 #include "lib/output.h"
-#include "partitions.h"
 #include "safety_net.h"
+#include "stage.h"
 
-/* How the boot files differ from the backup. */
+#define NAMED_BY_DIGEST	"*/initrd-+([0-9a-f])"
+
+/* The boot files, and how they differ from the backup. */
 struct changes {
+	struct boot_files files;
 	struct words changed;	/* or gone */
 	struct words added;
 	struct words spoilt;	/* of those that changed */
@@ -19,24 +23,31 @@ struct changes {
 
 static void free_changes(struct changes *changes)
 {
+	free_boot_files(&changes->files);
 	free_words(&changes->changed);
 	free_words(&changes->added);
 	free_words(&changes->spoilt);
 	free_words(&changes->broken);
 }
 
-/* Some generators put a digest or a counter into the name. */
+/*
+ * Some generators put a digest or a counter into the name. An interrupted run
+ * may have left both digests, and then the successor is no new file.
+ */
 static bool has_successor(const struct changes *changes, const char *path, const char *release)
 {
 	size_t folder = basename(path) - path;
-	const char *added;
+	const char *other;
 
-	for_each_word(added, &changes->added) {
+	for_each_word(other, &changes->files.current) {
 		struct image image __free(image) = {};
 
-		if (is_temporary(added) || strncmp(added, path, folder) != 0)
+		if (is_temporary(other) || strncmp(other, path, folder) != 0)
 			continue;
-		image_read(&image, added);
+		if (!words_has(&changes->added, other) &&
+		    !(matches(path, NAMED_BY_DIGEST) && matches(other, NAMED_BY_DIGEST)))
+			continue;
+		image_read(&image, other);
 		if (!image.error && is_word(release, image.release ?: ""))
 			return true;
 	}
@@ -65,14 +76,14 @@ static bool is_spoilt(const struct changes *changes, const struct kernels *kerne
 	return now.error || (old.release && !now.release);
 }
 
-static void find_changes(struct changes *changes, const struct kernels *kernels,
-			 const struct boot_files *files)
+static void find_changes(struct changes *changes, const struct kernels *kernels)
 {
 	struct words saved __free(words) = {};
 	const char *path;
 
+	boot_files_find(&changes->files);
 	backup_list(&saved);
-	for_each_word(path, &files->current) {
+	for_each_word(path, &changes->files.current) {
 		struct image image __free(image) = {};
 
 		if (words_has(&saved, path))
@@ -95,14 +106,14 @@ static void find_changes(struct changes *changes, const struct kernels *kernels,
 }
 
 /* Put @paths back, and end the run. Half-written files go first, to make room. */
-static bool undo(const struct changes *changes, const struct words *paths, int lock)
+static bool undo(const struct changes *changes, const struct words *paths)
 {
 	const char *path;
 
 	for_each_word(path, &changes->added)
 		if (is_temporary(path))
 			remove_file(path);
-	if (!backup_restore(paths) || (has_hidden_copies() && !generator_refresh_copies(lock))) {
+	if (!backup_restore(paths)) {
 		complain(DO_NOT_REBOOT "; the old files are in " BACKUP_FOLDER);
 		return false;
 	}
@@ -111,7 +122,7 @@ static bool undo(const struct changes *changes, const struct words *paths, int l
 }
 
 /* Keep the generator's work if it is whole and on the disk. Returns why not, or NULL. */
-static char *keep(const struct changes *changes, const struct boot_files *files,
+static char *keep(const struct changes *changes, const struct words *stage,
 		  struct words *written)
 {
 	const char *path = words_find(&changes->spoilt, "*") ?:
@@ -120,11 +131,13 @@ static char *keep(const struct changes *changes, const struct boot_files *files,
 
 	if (path)
 		return xasprintf("left no %s that is sure to boot", path);
-	err = flush_files(&files->current);
+	err = stage_publish(stage);
+	for_each_word(path, &changes->files.current)
+		err = err ?: is_temporary(path) ? 0 : flush_file(path);
 	if (err)
 		return xasprintf("wrote files that did not reach the disk (%s)", strerror(-err));
 
-	for_each_word(path, &files->current)
+	for_each_word(path, &changes->files.current)
 		if (words_has(&changes->changed, path) || words_has(&changes->added, path))
 			words_add(written, "%s", path);
 	backup_remove();
@@ -148,13 +161,12 @@ static bool generate(const struct words *argv, int lock)
 
 	image_read(&image, draft);
 	path = must(strndup(draft, strlen(draft) - strlen(DRAFT_SUFFIX)));
-	return !image.error && !draft_publish(path);
+	return !image.error && !publish_draft(path, path);
 }
 
 static char *run_and_judge(const struct words *argv, const struct kernels *kernels,
-			   struct words *written)
+			   const struct words *stage, struct words *written)
 {
-	struct boot_files files __free(boot_files) = {};
 	struct changes changes __free(changes) = {};
 	char *command __free(text) = words_join(argv, " ");
 	char *fault __free(text) = NULL;
@@ -162,13 +174,13 @@ static char *run_and_judge(const struct words *argv, const struct kernels *kerne
 	bool succeeded = generate(argv, lock), undone = false;
 	const char *path;
 
-	boot_files_find(&files);
-	find_changes(&changes, kernels, &files);
-	fault = succeeded ? keep(&changes, &files, written) : xstrdup("failed");
+	find_changes(&changes, kernels);
+	stage_close(stage);
+	fault = succeeded ? keep(&changes, stage, written) : xstrdup("failed");
 	if (fault) {
 		for_each_word(path, &changes.broken)
 			remove_file(path);
-		undone = undo(&changes, &changes.changed, lock);
+		undone = undo(&changes, &changes.changed);
 	}
 	if (lock >= 0)
 		close(lock);
@@ -177,12 +189,28 @@ static char *run_and_judge(const struct words *argv, const struct kernels *kerne
 	return xasprintf("'%s' %s%s.", command, fault, undone ? ", so the old image stays" : "");
 }
 
+static char *protect_and_run(const struct words *argv, const struct kernels *kernels,
+			     const struct words *paths, struct words *written)
+{
+	struct words stage __free(words) = {};
+	int err = backup_make(paths);
+
+	if (err)
+		return xasprintf("It was not rebuilt, as the boot files cannot be copied to %s: %s.",
+				 BACKUP_FOLDER, strerror(-err));
+	err = stage_open(&stage, kernels);
+	if (!err)
+		return run_and_judge(argv, kernels, &stage, written);
+	backup_remove();
+	return xasprintf("It was not rebuilt, as no copy of its folder can be mounted from %s: %s.",
+			 BACKUP_FOLDER, strerror(-err));
+}
+
 char *run_safely(const struct words *argv, const struct kernels *kernels, struct words *written)
 {
 	struct boot_files files __free(boot_files) = {};
 	sigset_t all, before;
 	char *why;
-	int err;
 
 	boot_files_find(&files);
 	if (files.closed.count)
@@ -192,10 +220,7 @@ char *run_safely(const struct words *argv, const struct kernels *kernels, struct
 	signal(SIGXFSZ, SIG_IGN);
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
-	err = backup_make(&files.current);
-	why = err ? xasprintf("It was not rebuilt, as the boot files cannot be copied to %s: %s.",
-			      BACKUP_FOLDER, strerror(-err)) :
-		    run_and_judge(argv, kernels, written);
+	why = protect_and_run(argv, kernels, &files.current, written);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return why;
 }
@@ -203,7 +228,6 @@ char *run_safely(const struct words *argv, const struct kernels *kernels, struct
 /* Days may have passed, and upgrades with them, so a file that is whole is left as it is. */
 bool repair_interrupted(const struct kernels *kernels)
 {
-	struct boot_files files __free(boot_files) = {};
 	struct changes changes __free(changes) = {};
 	bool repaired = false;
 	const char *hidden;
@@ -217,14 +241,12 @@ bool repair_interrupted(const struct kernels *kernels)
 
 	caution("an earlier rebuild of the initramfs was interrupted; checking its files");
 	lock = backup_lock();
-	boot_files_find(&files);
-	hidden = words_find(&files.unmounted, "*") ?: words_find(&files.closed, "*");
-	if (hidden) {
+	find_changes(&changes, kernels);
+	hidden = words_find(&changes.files.unmounted, "*") ?: words_find(&changes.files.closed, "*");
+	if (hidden)
 		complain("%s is not mounted, or cannot be read. " DO_NOT_REBOOT, hidden);
-	} else {
-		find_changes(&changes, kernels, &files);
-		repaired = undo(&changes, &changes.spoilt, lock);
-	}
+	else
+		repaired = undo(&changes, &changes.spoilt);
 	if (lock >= 0)
 		close(lock);
 	return repaired && (changes.changed.count > changes.spoilt.count ||

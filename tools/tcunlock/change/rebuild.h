@@ -3,7 +3,7 @@
 #ifndef REBUILD_H
 #define REBUILD_H
 
-#include "system.h"
+#include "boot/system.h"
 
 /* Why there is no room to rebuild @image, or NULL if there is. The caller frees it. */
 char *rebuild_lacks_room(struct system *system, const struct kernel *kernel,

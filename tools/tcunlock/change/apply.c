@@ -4,16 +4,16 @@
 #include <unistd.h>
 
 #include "apply.h"
-#include "awake.h"
 #include "backup.h"
 #include "base/root.h"
 #include "base/tree.h"
-#include "generator.h"
+#include "boot/awake.h"
+#include "boot/generator.h"
+#include "boot/image_plan.h"
+#include "boot/partitions.h"
 #include "host/roster.h"
 #include "host/settings_fault.h"
-#include "image_plan.h"
 #include "lib/output.h"
-#include "partitions.h"
 #include "rebuild.h"
 
 /* On a folder, so that there is no lock file to leave behind. It lasts until we exit. */

@@ -7,7 +7,7 @@
 #ifndef APPLY_H
 #define APPLY_H
 
-#include "system.h"
+#include "boot/system.h"
 
 /* Wait for any other such command, and read the whole system. Dies if we may not change it. */
 void apply_begin(struct system *system);
