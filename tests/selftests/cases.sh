@@ -24,6 +24,11 @@ add() {
 	commands+=("$(printf '%q ' "${@:2}")")
 }
 
+# Those that only `make test-all` has the time for.
+add_slow() {
+	[ -z "${TCU_ALL:-}" ] || add "$@"
+}
+
 run_case() {
 	set -eE -o pipefail
 	trap 'echo "line $LINENO failed: $BASH_COMMAND"' ERR

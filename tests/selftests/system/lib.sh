@@ -18,11 +18,6 @@ OVMF=$CACHE/qemu-vfio/usr/share/OVMF
 CMDLINE='systemd.unit=rig.service fsck.mode=skip systemd.default_timeout_start_sec=900
 	udev.event_timeout=900 rd.timeout=900 rd.retry=900 mitigations=off cryptomgr.notests'
 
-# Those that only `make test-all` has the time for.
-add_slow() {
-	[ -z "${TCU_ALL:-}" ] || add "$@"
-}
-
 set_up_case() {
 	local reason
 

@@ -116,7 +116,7 @@ proxmox_cut() {
 	cut_everywhere proxmox_boots
 	[ ! -e "$ROOT/run/tcunlock-partition" ]
 }
-add "or as Proxmox's unmounted copies are replaced" proxmox_cut
+add_slow "or as Proxmox's unmounted copies are replaced" proxmox_cut
 
 proxmox_faults() {
 	local copy=$ROOT/partitions/AAAA-0002/${IMAGE#*/}

@@ -121,7 +121,7 @@ interrupted_run() {
 }
 
 add "the default run" default_run
-add_rare "an unsteady card gets one size, timed for longer" unsteady_run
+add_slow "an unsteady card gets one size, timed for longer" unsteady_run
 add "Turing gets FP16 only, here at an odd size" turing
 add "smaller when memory is short" short_of_memory
 add "memory that goes at the last moment" allocation_fails

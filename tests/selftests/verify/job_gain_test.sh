@@ -107,14 +107,14 @@ add "jobs of two labels are not compared" another_label
 add "a damaged job" damaged
 
 add "a capped card leads to a try" advises 'sudo tcunlock try' capped=all ''
-add_rare "unless the unlock should be on" advises tcunlock capped=all skipped "$OPTIONS=all guard=on"
-add_rare "or cannot help it" advises '' cc=12.0 ''
-add_rare "a try leads to enable" advises "$ENABLE" capped=none unlocked
+add_slow "unless the unlock should be on" advises tcunlock capped=all skipped "$OPTIONS=all guard=on"
+add_slow "or cannot help it" advises '' cc=12.0 ''
+add_slow "a try leads to enable" advises "$ENABLE" capped=none unlocked
 add "a trial boot leads to enable" advises "$ENABLE" capped=none unlocked "$OPTIONS=all guard=once"
-add_rare "so does a try after disable" advises "$ENABLE" capped=none unlocked "$OPTIONS=all guard=on" \
+add_slow "so does a try after disable" advises "$ENABLE" capped=none unlocked "$OPTIONS=all guard=on" \
 	'blacklist tcunlock'
-add_rare "or of a card that is left out" advises "$ENABLE" capped=none unlocked "$OPTIONS=02:00.0 guard=on"
+add_slow "or of a card that is left out" advises "$ENABLE" capped=none unlocked "$OPTIONS=02:00.0 guard=on"
 add "an unlock at every boot needs nothing" advises '' capped=none unlocked "$OPTIONS=01:00.0 guard=off"
-add_rare "nor does a card that was never capped" advises '' capped=none already-full
-add_rare "a saved record, or a run for 'try', has no advice" no_advice
+add_slow "nor does a card that was never capped" advises '' capped=none already-full
+add_slow "a saved record, or a run for 'try', has no advice" no_advice
 run_cases

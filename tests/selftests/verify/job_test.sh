@@ -264,34 +264,34 @@ usage() {
 }
 
 add "a job before and after, in the table, JSON and SVG" before_and_after
-add_rare "the full run may come first, and need not count its energy" either_order
+add_slow "the full run may come first, and need not count its energy" either_order
 add "no later run displaces a good one, or a baseline" keeps_good_runs
-add_rare "a job's history is bounded" bounded
+add_slow "a job's history is bounded" bounded
 add "a label stays text" label_stays_text
-add_rare "what else has changed is flagged" circumstances
-add_rare "an idle card gets no credit" only_the_working_card
+add_slow "what else has changed is flagged" circumstances
+add_slow "an idle card gets no credit" only_the_working_card
 add "an unlock that is lost during the job" loses_unlock
-add_rare "a card that fails runs no job, and an inconclusive one keeps none" no_verdict
-add_rare "arguments, input and output pass through" passes_through
+add_slow "a card that fails runs no job, and an inconclusive one keeps none" no_verdict
+add_slow "arguments, input and output pass through" passes_through
 add "arguments, input and output pass through --figure" passes_through --figure s
-add_rare "each run gets the same input, or none is kept" input_for_each_run
+add_slow "each run gets the same input, or none is kept" input_for_each_run
 add "a job that fails" fails "failed with exit status 7" sh -c 'echo text; exit 7'
-add_rare "or crashes" fails "ended by signal 9" sh -c 'kill -KILL $$'
-add_rare "or cannot start" fails "cannot run 'no such job': No such file" 'no such job'
-add_rare "or is paused" fails "was paused" sh -c 'kill -CONT $PPID; sleep 0.2'
-add_rare "a job that prints no figure" no_figure
-add_rare "SIGINT reaches the job" signalled INT 2
+add_slow "or crashes" fails "ended by signal 9" sh -c 'kill -KILL $$'
+add_slow "or cannot start" fails "cannot run 'no such job': No such file" 'no such job'
+add_slow "or is paused" fails "was paused" sh -c 'kill -CONT $PPID; sleep 0.2'
+add_slow "a job that prints no figure" no_figure
+add_slow "SIGINT reaches the job" signalled INT 2
 add "SIGTERM reaches the job, whose success then counts for nothing" signalled TERM 2 --figure s
-add_rare "and a hang-up" signalled HUP 2
-add_rare "SIGUSR1 is the job's own affair" signalled USR1 1
-add_rare "the job does not outlive a killed verifier" signalled KILL 137
+add_slow "and a hang-up" signalled HUP 2
+add_slow "SIGUSR1 is the job's own affair" signalled USR1 1
+add_slow "the job does not outlive a killed verifier" signalled KILL 137
 # The verifier is held until the job has had the first, or two signals could merge into one.
 add "Ctrl-C reaches the job once" keyboard_interrupt 'kill(STOP, getppid)'
-add_rare "also in a process group of its own" keyboard_interrupt 'setpgrp'
-add_rare "a job learns that its reader has gone" reader_leaves
-add_rare "what a job leaves running holds nothing up" left_behind
+add_slow "also in a process group of its own" keyboard_interrupt 'setpgrp'
+add_slow "a job learns that its reader has gone" reader_leaves
+add_slow "what a job leaves running holds nothing up" left_behind
 add "with --figure, the job has a terminal just where we do" keeps_terminal
-add_rare "real tqdm, on a terminal and slower than 1 it/s" real_tqdm
+add_slow "real tqdm, on a terminal and slower than 1 it/s" real_tqdm
 add "under sudo the job is the user's, with their variables" as_the_user
 add "mistakes on the command line" usage
 run_cases

@@ -62,11 +62,6 @@ record() {
 			bf16_fp32: {flop_per_sm_clock: 511.7}}} | '"${*: -1}"']}'
 }
 
-# Each run on a fake card takes a fifth of a second, so the rarer cases wait for `make test-all`.
-add_rare() {
-	[ -z "${TCU_ALL:-}" ] || add "$@"
-}
-
 need_root() {
 	[ "$EUID" = 0 ] || skip "not root"
 }
