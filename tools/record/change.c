@@ -2,8 +2,8 @@
 /*
  * Judges a difference between two figures by their uncertainty.
  *
- * Of eight GEMMs, one would often stand out by chance. So one that stands out
- * alone needs strong evidence, and less will do only if the others agree with it.
+ * Of several GEMMs, one would often stand out by chance. So the more there are,
+ * the further each has to; a little less will do if the others agree with it.
  */
 #include <math.h>
 
@@ -12,14 +12,15 @@
 
 /* How much a card's speed is taken to wander from run to run, unseen within either. */
 #define DRIFT		0.01
+#define JOB_DRIFT	(2 * DRIFT)
 
-/* In standard errors. Chance passes these about once in 700, 45 and 20 tries. */
-#define ALONE		3.0
-#define TOGETHER	2.0
-#define WITH_TREND	1.65
+/* In standard errors. Chance passes these about once in 700, 6 and 20 tries. */
+#define BEYOND_DOUBT	3.0
+#define AGREES		1.0
+#define WITH_OTHERS	1.65
 
-/* A figure this far out is no part of a trend: one mode may gain much, and the rest nothing. */
-#define APART		5.0
+/* Of two GEMMs, three, and so on, chance lifts one past these in under 1 comparison of 20. */
+static const double errors_among[] = { 2.0, 2.05, 2.2, 2.3, 2.4 };
 
 /* Release 0.1.0 saved only the spread, and took the median of as few as five batches. */
 #define UNCERTAINTY_PER_SPREAD	0.22
@@ -39,40 +40,63 @@ static double noise_between(const struct gemm *before, const struct gemm *after)
 	return hypot(uncertainty_of(before), uncertainty_of(after));
 }
 
-static double errors_between(const struct gemm *before, const struct gemm *after)
+static double change_between(const struct gemm *before, const struct gemm *after)
 {
-	return log(after->tflops / before->tflops) / hypot(noise_between(before, after), DRIFT);
+	return log(after->tflops / before->tflops);
 }
 
-int gemms_trend(const struct card_record *before, const struct card_record *after)
+static double in_errors(double change, const struct gemm *before, const struct gemm *after)
 {
-	double change = 0, noise = 0;
+	return change / hypot(noise_between(before, after), DRIFT);
+}
+
+/* The control cannot gain, so it shows how the card has drifted, as far as its own noise allows. */
+static double drift_between(const struct card_record *before, const struct card_record *after,
+			    int size)
+{
+	const struct gemm *first = card_find_gemm(before, MODE_FP16_FP16, size);
+	const struct gemm *second = card_find_gemm(after, MODE_FP16_FP16, size);
+	double drift;
+
+	if (!first || !second)
+		return 0;
+	drift = change_between(first, second) / (1 + pow(noise_between(first, second) / DRIFT, 2));
+
+	/* More than that is a real change, which every figure should show. */
+	return isnan(drift) ? 0 : fmax(-DRIFT, fmin(drift, DRIFT));
+}
+
+/* How many standard errors make a change in @judged. @way is 1 for a gain, and -1 for a loss. */
+static double errors_for_change(const struct card_record *before, const struct card_record *after,
+				const struct gemm *judged, double way)
+{
+	size_t others = 0, agreeing = 0;
 	const struct gemm *gemm;
-	int count = 0;
 
 	for (gemm = after->gemms; gemm < after->gemms + after->gemm_count; gemm++) {
 		const struct gemm *earlier = card_find_gemm(before, gemm->mode, gemm->size);
 
-		if (!earlier || modes[gemm->mode].is_control ||
-		    fabs(errors_between(earlier, gemm)) > APART)
+		if (!earlier || gemm == judged || modes[gemm->mode].is_control)
 			continue;
-		change += log(gemm->tflops / earlier->tflops);
-		noise = hypot(noise, noise_between(earlier, gemm));
-		count++;
+		others++;
+		agreeing += way * in_errors(change_between(earlier, gemm), earlier, gemm) > AGREES;
 	}
-
-	/* Noise averages out over the figures, but drift may move them all alike. */
-	if (!(fabs(change) > TOGETHER * hypot(noise, count * DRIFT)))
-		return 0;
-	return change > 0 ? 1 : -1;
+	if (agreeing == others)
+		return WITH_OTHERS;
+	return others <= ARRAY_SIZE(errors_among) ? errors_among[others - 1] : BEYOND_DOUBT;
 }
 
-bool gemm_has_changed(const struct gemm *before, const struct gemm *after, int trend)
+bool gemm_has_changed(const struct card_record *before, const struct card_record *after,
+		      const struct gemm *gemm)
 {
-	double errors = errors_between(before, after);
+	const struct gemm *earlier = card_find_gemm(before, gemm->mode, gemm->size);
+	double change = change_between(earlier, gemm), way = copysign(1, change);
 
-	return fabs(errors) > ALONE ||
-	       (!modes[after->mode].is_control && errors * trend > WITH_TREND);
+	/* A control that has moved casts doubt on every gain, so that needs strong evidence. */
+	if (modes[gemm->mode].is_control)
+		return way * in_errors(change, earlier, gemm) > BEYOND_DOUBT;
+	change -= drift_between(before, after, gemm->size);
+	return way * in_errors(change, earlier, gemm) > errors_for_change(before, after, gemm, way);
 }
 
 struct estimate estimate_from(double *values, int count)
@@ -117,5 +141,5 @@ bool estimate_has_changed(const struct estimate *before, int runs_before,
 
 	if (degrees_of_freedom)
 		noise *= errors_needed(degrees_of_freedom);
-	return fabs(log(after->median / before->median)) > hypot(noise, TOGETHER * DRIFT);
+	return fabs(log(after->median / before->median)) > hypot(noise, JOB_DRIFT);
 }

@@ -5,10 +5,9 @@
 
 #include "record.h"
 
-/* 1 if the GEMMs that can be capped have gained on the whole, -1 if they have lost, or else 0. */
-int gemms_trend(const struct card_record *before, const struct card_record *after);
-
-bool gemm_has_changed(const struct gemm *before, const struct gemm *after, int trend);
+/* @gemm is one of @after's, and @before has one of that mode and size. */
+bool gemm_has_changed(const struct card_record *before, const struct card_record *after,
+		      const struct gemm *gemm);
 
 /* Sums up a job's timed runs. Sorts @values. If any of them is unknown, so is the result. */
 struct estimate estimate_from(double *values, int count);

@@ -240,9 +240,9 @@ static void trace_job_gain(struct comparison *comparison)
 void compare_cards(struct comparison *comparison, const struct card_record *before,
 		   const struct card_record *after)
 {
-	int trend = gemms_trend(before, after), i;
 	const struct gemm *gemm;
 	enum mode mode;
+	int i;
 
 	*comparison = (struct comparison){ .cards = { [BEFORE] = before, [AFTER] = after } };
 	for_each_mode(mode)
@@ -252,7 +252,7 @@ void compare_cards(struct comparison *comparison, const struct card_record *befo
 
 		if (earlier)
 			add_row(comparison, gemm->mode, gemm->size, gemm_figure(earlier),
-				gemm_figure(gemm), gemm_has_changed(earlier, gemm, trend));
+				gemm_figure(gemm), gemm_has_changed(before, after, gemm));
 	}
 	job_gain_add(comparison);
 	if (before == after)

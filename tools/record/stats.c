@@ -6,6 +6,8 @@
 
 #include "stats.h"
 
+#define SHORT_SERIES	12
+
 static int compare_values(const void *left, const void *right)
 {
 	double a = *(const double *)left, b = *(const double *)right;
@@ -48,8 +50,11 @@ double uncertainty(const double *values, size_t count)
 			products += (values[i] - middle) * (values[i - 1] - middle);
 	}
 
-	/* Values that resemble their neighbours, as under a power cap, count as fewer. */
-	likeness = products > 0 ? products / squares : 0;
+	/*
+	 * Values that resemble their neighbours, as under a power cap, count as fewer.
+	 * A short series understates that, and knows it only roughly.
+	 */
+	likeness = products > 0 ? products / squares * (1 + SHORT_SERIES / (double)count) : 0;
 	independent = fmax(1, (double)count * (1 - likeness) / (1 + likeness));
 	return sqrt(squares / (double)(count - 1) / independent) / middle;
 }

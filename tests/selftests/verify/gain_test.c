@@ -11,7 +11,7 @@
 
 /* The harness's assertions end in an empty loop. NOLINTBEGIN(bugprone-suspicious-semicolon) */
 
-#define TRIALS		1000
+#define TRIALS		5000
 
 /* From the 10th to the 90th percentile of a normal distribution, in standard deviations. */
 #define SPREAD_WIDTH	2.563
@@ -27,28 +27,28 @@
 struct noise {
 	double spread;
 	double memory;		/* how much of one batch's noise is left in the next */
+	bool is_turing;
 };
 
-static const enum mode order[] = { MODE_FP16_FP16, MODE_FP16_FP32, MODE_BF16_FP32, MODE_TF32_FP32 };
+static const enum mode order[] = { MODE_FP16_FP32, MODE_BF16_FP32, MODE_FP16_FP16, MODE_TF32_FP32 };
 
-/* The true gain of each mode, if not 0. */
-struct gains {
-	double of[MODE_COUNT];
-};
+#define CAPPED_MODES	(BIT(MODE_FP16_FP32) | BIT(MODE_BF16_FP32) | BIT(MODE_TF32_FP32))
 
 struct run {
 	struct card_record *card;
 	struct noise noise;
-	struct gains gains;
 	double phase, spent;
 };
 
-struct outcome {
-	/* Shares of the trials. */
-	double runs_with_false_gain, moved_controls;
+/* What became of comparisons that have something in common. */
+struct tally {
+	int comparisons, with_false_gain, with_moved_control;
+	int gaining_figures, found;
+};
 
-	/* The share of the figures with a true gain that show it. */
-	double found;
+struct outcome {
+	struct tally none, all, alone;		/* of the capped modes gain 5% */
+	struct tally large;			/* TF32 alone gains much */
 	double longest_run;
 };
 
@@ -59,7 +59,7 @@ static double draw(void)
 	return random_normal_at(1, index++);
 }
 
-static void simulate_gemm(struct run *run, enum mode mode, int size, int modes_left)
+static void simulate_gemm(struct run *run, enum mode mode, int size, double shares_left)
 {
 	struct gemm *gemm = &run->card->gemms[run->card->gemm_count++];
 	struct noise noise = run->noise;
@@ -68,13 +68,13 @@ static void simulate_gemm(struct run *run, enum mode mode, int size, int modes_l
 
 	gemm->mode = mode;
 	gemm->size = size;
-	batches_init(&batches, mode, run->spent, modes_left);
+	batches_init(&batches, mode, run->spent, shares_left);
 	run->spent += WARM_UP;
 	while (!batches_are_enough(&batches)) {
-		double speed = 1 + run->gains.of[mode];
+		double speed;
 
 		luck = noise.memory * luck + sqrt(1 - pow(noise.memory, 2)) * draw();
-		speed *= 1 + luck * noise.spread / SPREAD_WIDTH;
+		speed = 1 + luck * noise.spread / SPREAD_WIDTH;
 		speed *= 1 + SWING * sin(run->phase + 2 * M_PI * run->spent / SWING_SECONDS);
 		batches_add(&batches, speed * BATCH_SECONDS, BATCH_SECONDS);
 		run->spent += BATCH_SECONDS;
@@ -82,16 +82,31 @@ static void simulate_gemm(struct run *run, enum mode mode, int size, int modes_l
 	batches_sum_up(&batches, gemm);
 }
 
+static bool is_native(const struct run *run, enum mode mode)
+{
+	int capability = run->noise.is_turing ? CAPABILITY(7, 5) : CAPABILITY(8, 6);
+
+	return architecture_of(capability)->modes & BIT(mode);
+}
+
 static void simulate_size(struct run *run, int size)
 {
+	double shares_left = 0;
+
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++)
-		simulate_gemm(run, order[i], size, ARRAY_SIZE(order) - i);
+		shares_left += is_native(run, order[i]) ? batches_share(order[i]) : 0;
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
+		if (!is_native(run, order[i]))
+			continue;
+		simulate_gemm(run, order[i], size, shares_left);
+		shares_left -= batches_share(order[i]);
+	}
 }
 
 /* Returns how long the run took. */
-static double simulate_run(struct card_record *card, struct noise noise, struct gains gains)
+static double simulate_run(struct card_record *card, struct noise noise)
 {
-	struct run run = { .card = card, .noise = noise, .gains = gains, .phase = 100 * draw() };
+	struct run run = { .card = card, .noise = noise, .phase = 100 * draw() };
 
 	card->gemm_count = 0;
 	simulate_size(&run, 8192);
@@ -100,96 +115,101 @@ static double simulate_run(struct card_record *card, struct noise noise, struct 
 	return run.spent + SETTING_UP;
 }
 
-static struct outcome try_gains(struct noise noise, struct gains gains)
+/* As if the modes in @gaining had been that much faster in @second. */
+static void compare(struct tally *tally, const struct card_record *first,
+		    const struct card_record *second, unsigned int gaining, double gain)
 {
-	double found = 0, gaining = 0, figures = 0;
-	struct outcome outcome = {};
+	bool any_false_gain = false, any_control = false;
+	struct card_record after = *second;
 	struct comparison comparison;
+
+	for (int i = 0; i < after.gemm_count; i++)
+		after.gemms[i].tflops *= gaining & BIT(after.gemms[i].mode) ? 1 + gain : 1;
+	compare_cards(&comparison, first, &after);
+
+	for (int i = 0; i < comparison.row_count; i++) {
+		const struct row *row = &comparison.rows[i];
+		bool shows_gain = row->has_changed && row->gain > 1;
+
+		if (modes[row->mode].is_control) {
+			any_control |= row->has_changed;
+		} else if (gaining & BIT(row->mode)) {
+			tally->gaining_figures++;
+			tally->found += shows_gain;
+		} else {
+			any_false_gain |= shows_gain;
+		}
+	}
+	tally->comparisons++;
+	tally->with_false_gain += any_false_gain;
+	tally->with_moved_control += any_control;
+}
+
+static double found(struct tally tally)
+{
+	return (double)tally.found / tally.gaining_figures;
+}
+
+static double invented(struct tally tally)
+{
+	return (double)tally.with_false_gain / tally.comparisons;
+}
+
+/* Each run is compared with the one before it. */
+static struct outcome try_gains(struct noise noise)
+{
+	struct outcome outcome = {};
 	struct record runs = {};
 
 	record_add(&runs);
 	record_add(&runs);
+	simulate_run(&runs.cards[0], noise);
 	for (int trial = 0; trial < TRIALS; trial++) {
-		bool any_false_gain = false, any_control = false;
+		struct card_record *first = &runs.cards[trial % 2], *second = &runs.cards[!(trial % 2)];
+		enum mode mode;
 
-		simulate_run(&runs.cards[BEFORE], noise, (struct gains){});
-		outcome.longest_run = fmax(outcome.longest_run,
-					   simulate_run(&runs.cards[AFTER], noise, gains));
-		compare_cards(&comparison, &runs.cards[BEFORE], &runs.cards[AFTER]);
-		for (int i = 0; i < comparison.row_count; i++) {
-			const struct row *row = &comparison.rows[i];
-			bool shows_gain = row->has_changed && row->gain > 1;
+		outcome.longest_run = fmax(outcome.longest_run, simulate_run(second, noise));
+		compare(&outcome.none, first, second, 0, 0);
+		compare(&outcome.all, first, second, CAPPED_MODES, 0.05);
+		for_each_mode(mode)
+			if (CAPPED_MODES & BIT(mode))
+				compare(&outcome.alone, first, second, BIT(mode), 0.05);
 
-			if (modes[row->mode].is_control) {
-				any_control |= row->has_changed;
-				continue;
-			}
-			any_false_gain |= shows_gain && !gains.of[row->mode];
-			found += shows_gain && gains.of[row->mode];
-			gaining += !!gains.of[row->mode];
-			figures++;
-		}
-		outcome.runs_with_false_gain += (double)any_false_gain / TRIALS;
-		outcome.moved_controls += (double)any_control / TRIALS;
+		/* One RTX 4090 is reported to have gained 73% in TF32, and 1% in BF16. */
+		compare(&outcome.large, first, second, BIT(MODE_TF32_FP32), 0.73);
 	}
 	record_free(&runs);
-	outcome.found = found / fmax(gaining, 1);
 
-	printf("# spread %2.0f%%, memory %.1f: %5.1f%% found, a false gain in %.1f%% of runs; ",
-	       100 * noise.spread, noise.memory, 100 * outcome.found,
-	       100 * outcome.runs_with_false_gain);
-	printf("%.1f figures, in %.1f s at most\n", figures / TRIALS, outcome.longest_run);
+	printf("# spread %2.0f%%, memory %.1f%s: found %.1f%% together, %.1f%% alone; ",
+	       100 * noise.spread, noise.memory, noise.is_turing ? ", Turing" : "",
+	       100 * found(outcome.all), 100 * found(outcome.alone));
+	printf("false %.1f%%, %.1f%% beside 5%%, %.1f%% beside 73%%; %.1f s at most\n",
+	       100 * invented(outcome.none), 100 * invented(outcome.alone),
+	       100 * invented(outcome.large), outcome.longest_run);
 	return outcome;
 }
 
-static struct gains all_gain(double gain)
-{
-	return (struct gains){
-		{ [MODE_FP16_FP32] = gain, [MODE_BF16_FP32] = gain, [MODE_TF32_FP32] = gain }
-	};
-}
-
 static const struct noise noises[] = {
-	{ 0.01, 0 }, { 0.10, 0 }, { 0.13, 0 }, { 0.20, 0 }, { 0.13, 0.5 }
+	{ .spread = 0.01 }, { .spread = 0.07 }, { .spread = 0.13 }, { .spread = 0.20 },
+	{ .spread = 0.20, .is_turing = true }, { .spread = 0.13, .memory = 0.5 },
 };
 
-TEST(five_percent_is_found_in_each_figure_within_20_seconds)
+TEST(five_percent_is_found_within_20_seconds_and_no_gain_is_invented)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(noises); i++) {
-		struct outcome outcome = try_gains(noises[i], all_gain(0.05));
+		struct outcome outcome = try_gains(noises[i]);
 
-		EXPECT_TRUE(outcome.found >= 0.9);
 		EXPECT_TRUE(outcome.longest_run <= 20);
+		EXPECT_TRUE(found(outcome.all) >= 0.9);
+
+		/* That memory leaves a mean as uncertain as a spread of 23% would. */
+		EXPECT_TRUE(found(outcome.alone) >= (noises[i].memory > 0 ? 0.8 : 0.9));
+
+		EXPECT_TRUE(invented(outcome.none) <= 0.05);
+		EXPECT_TRUE(invented(outcome.alone) <= 0.05);
+		EXPECT_TRUE(invented(outcome.large) <= 0.05);
+		EXPECT_TRUE(outcome.none.with_moved_control <= 0.05 * TRIALS);
 	}
-}
-
-TEST(no_gain_is_invented)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(noises); i++) {
-		struct outcome outcome = try_gains(noises[i], all_gain(0));
-
-		EXPECT_TRUE(outcome.runs_with_false_gain <= 0.05);
-		EXPECT_TRUE(outcome.moved_controls <= 0.05);
-	}
-}
-
-/* One RTX 4090 is reported to have gained 73% in TF32, and 1% in BF16. */
-TEST(nor_beside_a_mode_that_gains)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(noises); i++) {
-		struct gains gains = { .of[MODE_TF32_FP32] = 0.73 };
-
-		EXPECT_TRUE(try_gains(noises[i], gains).runs_with_false_gain <= 0.05);
-	}
-}
-
-/* With no other mode to agree with it, 5% is found less often than 9 times in 10. */
-TEST(ten_percent_is_found_in_a_mode_that_gains_alone)
-{
-	struct noise noise = { 0.20, 0 };
-
-	EXPECT_TRUE(try_gains(noise, (struct gains){ .of[MODE_BF16_FP32] = 0.1 }).found >= 0.95);
-	EXPECT_TRUE(try_gains(noise, (struct gains){ .of[MODE_BF16_FP32] = 0.05 }).found >= 0.5);
 }
 
 /* The share of pairs in which a job, whose runs vary by @deviation, shows a gain. */

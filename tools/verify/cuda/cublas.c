@@ -9,10 +9,11 @@
 #include "lib/output.h"
 #include "trust.h"
 
+/* In the order of their timing. In the middle, the control drifts most like the others. */
 const struct gemm_kind gemm_kinds[GEMM_KINDS] = {
-	{ MODE_FP16_FP16, CUDA_R_16F, CUBLAS_COMPUTE_16F },
 	{ MODE_FP16_FP32, CUDA_R_16F, CUBLAS_COMPUTE_32F },
 	{ MODE_BF16_FP32, CUDA_R_16BF, CUBLAS_COMPUTE_32F },
+	{ MODE_FP16_FP16, CUDA_R_16F, CUBLAS_COMPUTE_16F },
 	{ MODE_TF32_FP32, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32 },
 };
 

@@ -9,10 +9,10 @@
 #include "record/stats.h"
 
 /* For all GEMMs of a card. The rest of a run took 2.8 s on an H100. */
-#define BUDGET_SECONDS	16.8
+#define BUDGET_SECONDS	17.0
 
 /* The time goes to the modes that can gain. */
-#define CONTROL_SHARE	0.5
+#define CONTROL_SHARE	0.4
 
 /* A second size needs this share of what the first one took. */
 #define SECOND_SHARE	0.8
@@ -22,15 +22,18 @@
 /* Timing ends at the first of these that is met. The last is enough to show a 5% gain. */
 static const struct goal {
 	double seconds, uncertainty;
-} goals[] = { { 0.6, 0.003 }, { 1.6, 0.007 } };
+} goals[] = { { 0.6, 0.003 }, { 1.6, 0.005 } };
 
-void batches_init(struct batches *batches, enum mode mode, double spent, int modes_left)
+double batches_share(enum mode mode)
 {
-	double share = (BUDGET_SECONDS - spent) / modes_left - WARM_UP_SECONDS;
+	return modes[mode].is_control ? CONTROL_SHARE : 1;
+}
 
-	*batches = (struct batches){
-		.most_seconds = modes[mode].is_control ? CONTROL_SHARE * share : share,
-	};
+void batches_init(struct batches *batches, enum mode mode, double spent, double shares_left)
+{
+	double seconds = (BUDGET_SECONDS - spent) * batches_share(mode) / shares_left;
+
+	*batches = (struct batches){ .most_seconds = seconds - WARM_UP_SECONDS };
 }
 
 void batches_add(struct batches *batches, double teraflop, double seconds)

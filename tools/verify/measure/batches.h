@@ -19,11 +19,14 @@ struct batches {
 	double most_seconds;
 };
 
+/* How much of the time a mode gets, beside the others. */
+double batches_share(enum mode mode);
+
 /*
  * @spent is how long this card's GEMMs have run so far, with their warm-ups.
- * @modes_left is how many are still to be timed at this size, this one included.
+ * @shares_left adds up the modes still to be timed at this size, this one included.
  */
-void batches_init(struct batches *batches, enum mode mode, double spent, int modes_left);
+void batches_init(struct batches *batches, enum mode mode, double spent, double shares_left);
 void batches_add(struct batches *batches, double teraflop, double seconds);
 bool batches_are_enough(const struct batches *batches);
 

@@ -17,7 +17,7 @@ struct timing_run {
 	struct product product;
 	const struct telemetry *telemetry;
 	int runs_per_batch;
-	int modes_left;			/* at this size */
+	double shares_left;		/* at this size */
 	double spent;			/* in batches, in seconds */
 };
 
@@ -73,7 +73,7 @@ static int measure(struct timing_run *run, struct gemm *gemm)
 	struct batches batches;
 	int err;
 
-	batches_init(&batches, gemm->mode, run->spent, run->modes_left);
+	batches_init(&batches, gemm->mode, run->spent, run->shares_left);
 	err = product_fill_inputs(product) ?: product_poison(product, 0) ?:
 	      product_size_batch(product, BATCH_SECONDS, &run->runs_per_batch) ?:
 	      product_check(product, gemm);
@@ -127,16 +127,16 @@ static int add_gemms(struct timing_run *run, int size,
 	const struct card_record *card = run->product.gpu->card;
 	int err = 0;
 
-	run->modes_left = 0;
+	run->shares_left = 0;
 	for (kind = gemm_kinds; kind < end; kind++)
-		run->modes_left += is_wanted(card, kind);
+		run->shares_left += is_wanted(card, kind) ? batches_share(kind->mode) : 0;
 
 	for (kind = gemm_kinds; kind < end && !err && !card_is_wrong(card); kind++) {
 		if (!is_wanted(card, kind))
 			continue;
 		run->product.kind = kind;
 		err = add_gemm(run, size);
-		run->modes_left--;
+		run->shares_left -= batches_share(kind->mode);
 	}
 	return err;
 }
@@ -155,13 +155,13 @@ int measure_gemms(struct gpu *gpu, struct cublas *cublas, const struct telemetry
 	int err = add_gemms(&run, size ?: LARGE_SIZE, is_native);
 	struct card_record *card = gpu->card;
 
-	if (err || size)
-		return err;
-	if (has_time_for_second_size(run.spent))
-		err = add_gemms(&run, SMALL_SIZE, has_large_size);
-	else
-		card_note(card, "The timings took long to settle, so size %d is left out. %s",
-			  SMALL_SIZE, "--size can time it.");
+	if (!err && !size) {
+		if (has_time_for_second_size(run.spent))
+			err = add_gemms(&run, SMALL_SIZE, has_large_size);
+		else
+			card_note(card, "The timings took long to settle, so size %d is left out. %s",
+				  SMALL_SIZE, "--size can time it.");
+	}
 	qsort(card->gemms, card->gemm_count, sizeof(*card->gemms), compare_gemms);
 	return err;
 }
