@@ -108,10 +108,12 @@ enrolled() {
 add_slow "enrolled as the manual says, it unlocks one card, and leaves the prompt on the other" \
 	enrolled
 
-# Only a guest has the real partition. To save its time, the generator runs just its hooks.
+# Only a guest has FAT, though on a disk with no partition table, which systemd would refuse.
+# To save the guest's time, the generator runs just its hooks.
 on_real_fat() {
 	branch_off
-	start 'printf "%s\n" "#!/bin/sh" \
+	start 'export SYSTEMD_RELAX_ESP_CHECKS=1
+		printf "%s\n" "#!/bin/sh" \
 			"run-parts --arg=\$3 --arg=/boot/initrd.img-\$3 /etc/initramfs/post-update.d" \
 			"findmnt -no TARGET /efi/loader/entries" |
 			install /dev/stdin /usr/local/sbin/update-initramfs
@@ -123,7 +125,7 @@ on_real_fat() {
 	grep -q '^/efi/loader/entries' out
 	never_says "No such file"
 }
-add_slow "kernel-install finds the EFI partition around the stage, and its copy gets there" \
+add_slow "on FAT, kernel-install writes to the stage, and its copy gets to the partition" \
 	on_real_fat
 
 new_kernel() {
