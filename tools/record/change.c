@@ -19,7 +19,7 @@
 #define AGREES		1.0
 #define WITH_OTHERS	1.65
 
-/* Of two GEMMs, three, and so on, chance lifts one past these in under 1 comparison of 20. */
+/* For two GEMMs, three, and so on. In simulation, chance lifts one past these once in 20. */
 static const double errors_among[] = { 2.0, 2.05, 2.2, 2.3, 2.4 };
 
 /* Release 0.1.0 saved only the spread, and took the median of as few as five batches. */

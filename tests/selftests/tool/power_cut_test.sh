@@ -143,6 +143,17 @@ proxmox_faults() {
 add "Proxmox gets no bad image; a failed copy is tried again, and a dead disk is passed over" \
 	proxmox_faults
 
+proxmox_mounted() {
+	proxmox
+	mkdir -p "$ROOT/$ESP"
+	mv "$ROOT/partitions/AAAA-0001/EFI" "$ROOT/$ESP"
+	rmdir "$ROOT/partitions/AAAA-0001"
+	ln -s "/$ESP" "$ROOT/partitions/AAAA-0001"
+	expect 0 enable --force
+	cmp "$ROOT/good" "$ROOT/$ESP/EFI/proxmox/$RELEASE/${IMAGE#*/}"
+}
+add "and one that its owner keeps mounted is no failure" proxmox_mounted
+
 # The stage has room, and the partition has none.
 no_room_to_publish() {
 	local copy=$ESP/EFI/Pop_OS-1/initrd.img

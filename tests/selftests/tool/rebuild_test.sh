@@ -237,8 +237,10 @@ no_room_blocks() {
 	expect 1 enable
 	says "blocker [no-room]"
 	[ ! -e "$ROOT/$SETTINGS" ]
+	expect 1 enable --force
+	[ -e "$ROOT/$SETTINGS" ]
 }
-add "the room for the firmware is checked before anything changes" no_room_blocks
+add "the room for the firmware is checked before anything changes, unless forced" no_room_blocks
 
 no_room_for_new_kernel() {
 	due

@@ -165,7 +165,8 @@ static struct outcome try_gains(struct noise noise)
 	record_add(&runs);
 	simulate_run(&runs.cards[0], noise);
 	for (int trial = 0; trial < TRIALS; trial++) {
-		struct card_record *first = &runs.cards[trial % 2], *second = &runs.cards[!(trial % 2)];
+		struct card_record *first = &runs.cards[trial % 2];
+		struct card_record *second = &runs.cards[(trial + 1) % 2];
 		enum mode mode;
 
 		outcome.longest_run = fmax(outcome.longest_run, simulate_run(second, noise));

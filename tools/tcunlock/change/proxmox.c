@@ -34,7 +34,7 @@ static bool is_due(struct system *system, const char *original, const char *path
 	return false;
 }
 
-static bool refresh_mounted(struct system *system, const char *device, struct words *rebuilt)
+static bool refresh_mounted(struct system *system, const char *device, struct words *written)
 {
 	struct words files __free(words) = {};
 	const char *path;
@@ -49,10 +49,10 @@ static bool refresh_mounted(struct system *system, const char *device, struct wo
 			continue;
 		err = replace_file(original, path);
 		if (err)
-			complain("%s keeps its old copy of %s, since a new one cannot be put beside it: %s",
+			complain("%s keeps its old copy of %s; writing a new one failed: %s",
 				 device, original, strerror(-err));
 		else
-			words_add_once(rebuilt, original);
+			words_add_once(written, original);
 		good &= !err;
 	}
 	return good;
@@ -70,14 +70,14 @@ static bool run(const char *program, const char *device)
 }
 
 /* As for Proxmox itself, a partition that is gone is no error: it may be a mirror's dead disk. */
-static bool refresh_partition(struct system *system, const char *uuid, struct words *rebuilt)
+static bool refresh_partition(struct system *system, const char *uuid, struct words *written)
 {
 	char *device __free(text) = xasprintf("/dev/disk/by-uuid/%s", uuid);
 	char *real __free(text) = real_path(MOUNT_POINT);
 	bool good = true;
 
 	if (!make_folder(real) && !keep_mounts_private() && run("mount", device)) {
-		good = refresh_mounted(system, device, rebuilt);
+		good = refresh_mounted(system, device, written);
 		good &= run("umount", NULL);
 	} else {
 		caution("cannot mount %s, so its copies of the initramfs stay as they are", device);
@@ -86,15 +86,19 @@ static bool refresh_partition(struct system *system, const char *uuid, struct wo
 	return good;
 }
 
-bool proxmox_refresh(struct system *system, struct words *rebuilt)
+bool proxmox_refresh(struct system *system, struct words *written)
 {
 	char *list __free(text) = tree_text(PROXMOX_PARTITIONS);
 	struct words uuids __free(words) = {};
 	const char *uuid;
 	bool good = true;
 
-	words_cut(&uuids, list ?: "", " \n");
+	words_cut(&uuids, list ?: "", "\n ");
 	for_each_word(uuid, &uuids)
-		good &= refresh_partition(system, uuid, rebuilt);
+		good &= refresh_partition(system, uuid, written);
+
+	/* Some owners keep such a partition mounted, so its copies are among the images. */
+	if (uuids.count)
+		system_read_images(system);
 	return good;
 }

@@ -10,8 +10,8 @@
 
 /*
  * Replace each copy that is at fault, if its original is in order, and add
- * that to @rebuilt. Complains and returns false if one could not be replaced.
+ * that to @written. Complains and returns false if one could not be replaced.
  */
-bool proxmox_refresh(struct system *system, struct words *rebuilt);
+bool proxmox_refresh(struct system *system, struct words *written);
 
 #endif

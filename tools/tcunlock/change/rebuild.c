@@ -46,9 +46,9 @@ char *rebuild_lacks_room(struct system *system, const struct kernel *kernel,
 	/* With less, mkinitcpio writes over the old image. On the stage, it is safe to try. */
 	needed = is_staged(kernel, image) ? 0 : file.st_size + file.st_size / 4 + 1;
 	if (image_needs_us(system, kernel, &image->modules)) {
-		u64 firmware = image_firmware(&names, system, NULL);
-		u64 size = file.st_size + MARGIN + (names.count > image->firmware.count ? firmware : 0);
+		u64 firmware = image_firmware(&names, system, NULL), size = file.st_size + MARGIN;
 
+		size += names.count > image->firmware.count ? firmware : 0;
 		needed = size > needed ? size : needed;
 	}
 	room = (unsigned long long)folder.f_bavail * folder.f_frsize;
@@ -154,9 +154,10 @@ bool rebuild_images(struct system *system, struct words *rebuilt)
 	struct pass pass __free(pass) = {};
 	const struct kernel *kernel;
 	const struct image *image;
-	bool failed = false;
+	bool failed;
 
 	run_commands(&pass, system);
+	failed = backup_exists() || !proxmox_refresh(system, &pass.written);
 	for_each_kernel(kernel, &system->kernels) {
 		for_each_image(image, kernel) {
 			if (kernel->supported && image_fault(system, kernel, image))
@@ -165,7 +166,7 @@ bool rebuild_images(struct system *system, struct words *rebuilt)
 				words_add(rebuilt, "%s", image->path);
 		}
 	}
-	return !backup_exists() && proxmox_refresh(system, rebuilt) && !failed;
+	return !failed;
 }
 
 void rebuild_resume(struct system *system)

@@ -11,6 +11,7 @@
 #include "stage.h"
 
 #define NAMED_BY_DIGEST	"*/initrd-+([0-9a-f])"
+#define NOT_REBUILT	"It was not rebuilt, as "
 
 /* The boot files, and how they differ from the backup. */
 struct changes {
@@ -122,8 +123,7 @@ static bool undo(const struct changes *changes, const struct words *paths)
 }
 
 /* Keep the generator's work if it is whole and on the disk. Returns why not, or NULL. */
-static char *keep(const struct changes *changes, const struct words *stage,
-		  struct words *written)
+static char *keep(const struct changes *changes, const struct words *stage, struct words *written)
 {
 	const char *path = words_find(&changes->spoilt, "*") ?:
 			   words_find(&changes->broken, "*");
@@ -196,13 +196,13 @@ static char *protect_and_run(const struct words *argv, const struct kernels *ker
 	int err = backup_make(paths);
 
 	if (err)
-		return xasprintf("It was not rebuilt, as the boot files cannot be copied to %s: %s.",
+		return xasprintf(NOT_REBUILT "the boot files cannot be copied to %s: %s.",
 				 BACKUP_FOLDER, strerror(-err));
 	err = stage_open(&stage, kernels);
 	if (!err)
 		return run_and_judge(argv, kernels, &stage, written);
 	backup_remove();
-	return xasprintf("It was not rebuilt, as no copy of its folder can be mounted from %s: %s.",
+	return xasprintf(NOT_REBUILT "no copy of its folder can be mounted from %s: %s.",
 			 BACKUP_FOLDER, strerror(-err));
 }
 
@@ -214,7 +214,7 @@ char *run_safely(const struct words *argv, const struct kernels *kernels, struct
 
 	boot_files_find(&files);
 	if (files.closed.count)
-		return xasprintf("It was not rebuilt, as %s cannot be read.", files.closed.word[0]);
+		return xasprintf(NOT_REBUILT "%s cannot be read.", files.closed.word[0]);
 
 	/* Ctrl-C ends the generator at once, and us when every file is whole again. */
 	signal(SIGXFSZ, SIG_IGN);
@@ -242,7 +242,8 @@ bool repair_interrupted(const struct kernels *kernels)
 	caution("an earlier rebuild of the initramfs was interrupted; checking its files");
 	lock = backup_lock();
 	find_changes(&changes, kernels);
-	hidden = words_find(&changes.files.unmounted, "*") ?: words_find(&changes.files.closed, "*");
+	hidden = words_find(&changes.files.unmounted, "*") ?:
+		 words_find(&changes.files.closed, "*");
 	if (hidden)
 		complain("%s is not mounted, or cannot be read. " DO_NOT_REBOOT, hidden);
 	else

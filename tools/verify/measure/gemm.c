@@ -141,6 +141,16 @@ static int add_gemms(struct timing_run *run, int size,
 	return err;
 }
 
+static int add_second_size(struct timing_run *run)
+{
+	if (has_time_for_second_size(run->spent))
+		return add_gemms(run, SMALL_SIZE, has_large_size);
+	card_note(run->product.gpu->card,
+		  "The timings took long to settle, so size %d is left out. --size can time it.",
+		  SMALL_SIZE);
+	return 0;
+}
+
 static int compare_gemms(const void *left, const void *right)
 {
 	const struct gemm *a = left, *b = right;
@@ -155,13 +165,8 @@ int measure_gemms(struct gpu *gpu, struct cublas *cublas, const struct telemetry
 	int err = add_gemms(&run, size ?: LARGE_SIZE, is_native);
 	struct card_record *card = gpu->card;
 
-	if (!err && !size) {
-		if (has_time_for_second_size(run.spent))
-			err = add_gemms(&run, SMALL_SIZE, has_large_size);
-		else
-			card_note(card, "The timings took long to settle, so size %d is left out. %s",
-				  SMALL_SIZE, "--size can time it.");
-	}
+	if (!err && !size)
+		err = add_second_size(&run);
 	qsort(card->gemms, card->gemm_count, sizeof(*card->gemms), compare_gemms);
 	return err;
 }
