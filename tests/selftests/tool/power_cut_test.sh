@@ -65,8 +65,8 @@ cut_everywhere() {
 			rm -rf "$ROOT"
 			cp -al first "$ROOT"
 			cp -a --remove-destination first/{boot,partitions} "$ROOT"
-			launcher=("${plain[@]}" strace -o /dev/null -e trace=$call
-				-e inject=$call:signal=KILL:when=$count)
+			launcher=("${plain[@]}" strace -o /dev/null -e "trace=$call"
+				-e "inject=$call:signal=KILL:when=$count")
 			run_program enable --force >out 2>err && break
 			[ $? = 137 ] || fail "it was not killed at $call $count"
 			"$1" || fail "after a cut at $call $count"
