@@ -6,6 +6,7 @@
 
 #include "stats.h"
 
+/* By simulation, a series this long shows half the likeness that is safe to assume. */
 #define SHORT_SERIES	12
 
 static int compare_values(const void *left, const void *right)

@@ -176,6 +176,15 @@ no_room_to_publish() {
 add "a full partition is not written over, and a smaller image needs only its own room" \
 	no_room_to_publish
 
+other_case() {
+	booting EFI/Linux/ARCH.EFI
+	generator usr/bin/update-initramfs "cp /good /$IMAGE; cd /$ESP/EFI/Linux; rm *; cp /good arch.efi"
+	run_program enable --force >out 2>err || true
+	cmp "$ROOT/good" "$ROOT/$ESP/EFI/Linux/arch.efi"
+	[ -e "$ROOT/$ESP/EFI/Linux/ARCH.EFI" ]
+}
+add "a name that has only changed its case is not removed, since on FAT it is the new file" other_case
+
 no_stage() {
 	booting EFI/Pop_OS-1/initrd.img
 	generator usr/bin/update-initramfs true

@@ -146,8 +146,19 @@ static int publish_file(const char *copy)
 	return replace_file(copy, path);
 }
 
+/* To FAT, names that differ only in case are one file, which we may just have published. */
+static bool has_copy(const struct words *copies, const char *path)
+{
+	const char *copy;
+
+	for_each_word(copy, copies)
+		if (!strcasecmp(copy + strlen(STAGE_FOLDER), path))
+			return true;
+	return false;
+}
+
 /* Backwards, so that a boot entry goes before the files that it names. */
-static int remove_unstaged(const struct words *files)
+static int remove_unstaged(const struct words *files, const struct words *copies)
 {
 	size_t i = files->count;
 	int err = 0;
@@ -155,7 +166,7 @@ static int remove_unstaged(const struct words *files)
 	while (!err && i--) {
 		char *folder __free(text) = parent_of(files->word[i]);
 
-		if (tree_has(STAGE_FOLDER "%s", files->word[i]))
+		if (has_copy(copies, files->word[i]))
 			continue;
 		remove_file(files->word[i]);
 		err = flush_file(folder);
@@ -172,5 +183,5 @@ int stage_publish(const struct words *folders)
 
 	for_each_word(copy, &copies)
 		err = err ?: publish_file(copy);
-	return err ?: remove_unstaged(&files);
+	return err ?: remove_unstaged(&files, &copies);
 }
