@@ -48,6 +48,7 @@ struct tally {
 
 struct outcome {
 	struct tally none, all, alone;		/* of the capped modes gain 5% */
+	struct tally tenth;			/* BF16 alone gains 10% */
 	struct tally large;			/* TF32 alone gains much */
 	double longest_run;
 };
@@ -175,6 +176,7 @@ static struct outcome try_gains(struct noise noise)
 		for_each_mode(mode)
 			if (CAPPED_MODES & BIT(mode))
 				compare(&outcome.alone, first, second, BIT(mode), 0.05);
+		compare(&outcome.tenth, first, second, BIT(MODE_BF16_FP32), 0.1);
 
 		/* One RTX 4090 is reported to have gained 73% in TF32, and 1% in BF16. */
 		compare(&outcome.large, first, second, BIT(MODE_TF32_FP32), 0.73);
@@ -193,6 +195,7 @@ static struct outcome try_gains(struct noise noise)
 static const struct noise noises[] = {
 	{ .spread = 0.01 }, { .spread = 0.07 }, { .spread = 0.13 }, { .spread = 0.20 },
 	{ .spread = 0.20, .is_turing = true }, { .spread = 0.13, .memory = 0.5 },
+	{ .spread = 0.10 },
 };
 
 TEST(five_percent_is_found_within_20_seconds_and_no_gain_is_invented)
@@ -205,6 +208,7 @@ TEST(five_percent_is_found_within_20_seconds_and_no_gain_is_invented)
 
 		/* That memory leaves a mean as uncertain as a spread of 23% would. */
 		EXPECT_TRUE(found(outcome.alone) >= (noises[i].memory > 0 ? 0.8 : 0.9));
+		EXPECT_TRUE(noises[i].is_turing || found(outcome.tenth) >= 0.95);
 
 		EXPECT_TRUE(invented(outcome.none) <= 0.05);
 		EXPECT_TRUE(invented(outcome.alone) <= 0.05);
