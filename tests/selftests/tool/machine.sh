@@ -116,6 +116,15 @@ with_driver() {
 	chmod 600 "$ROOT/$IMAGE"
 }
 
+# A machine whose image is due for a rebuild, with a copy of that at /old. It has no firmware,
+# since checking that is most of the tool's time.
+due() {
+	machine 1e04
+	rm -r "$STORE"
+	with_driver
+	cp "$ROOT/$IMAGE" "$ROOT/old"
+}
+
 # run_loader SHELL...: the real loader, and the real modprobe on the mock machine's
 # modprobe.d. In place of a load, the options that the kernel would get go to "loaded".
 run_loader() {

@@ -11,13 +11,6 @@ ESP=boot/efi
 ID=0123456789abcdef0123456789abcdef
 ENTRY=$ESP/loader/entries/linux.conf
 
-due() {
-	machine 1e04
-	rm -r "$STORE"
-	with_driver
-	cp "$ROOT/$IMAGE" "$ROOT/old"
-}
-
 # booting PATH: of a copy on the EFI partition, which a boot entry names.
 booting() {
 	due

@@ -10,13 +10,6 @@ BACKUP=var/lib/tcunlock-backup
 ID=0123456789abcdef0123456789abcdef
 COPY=boot/efi/EFI/Pop_OS-1/initrd.img
 
-# No case but the import needs the firmware, and checking it is most of the tool's time.
-due() {
-	machine 1e04
-	rm -r "$STORE"
-	with_driver
-}
-
 boot_files() {
 	(cd "$ROOT" && find boot -type f -printf '%p %m ' -exec cksum {} \; | sort)
 }

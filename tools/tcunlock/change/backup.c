@@ -9,6 +9,7 @@
 #include "backup.h"
 #include "base/tree.h"
 #include "boot/partitions.h"
+#include "copy.h"
 #include "lib/atomic.h"
 #include "lib/output.h"
 
@@ -16,7 +17,7 @@
 #define PARTIAL_FOLDER	BACKUP_FOLDER ".partial"
 #define OPEN_FOLDERS	16
 
-static char *saved_as(const char *path)
+char *saved_as(const char *path)
 {
 	return xasprintf(BACKUP_FOLDER "%s", path);
 }
@@ -104,13 +105,6 @@ void backup_list(struct words *paths)
 	list_files(&copies, &copies, BACKUP_FOLDER);
 	for_each_word(path, &copies)
 		words_add(paths, "%s", path + strlen(BACKUP_FOLDER));
-}
-
-enum change backup_compare(const char *path)
-{
-	char *saved __free(text) = saved_as(path);
-
-	return compare_files(saved, path);
 }
 
 static off_t size_of(const char *path)

@@ -6,7 +6,7 @@
 #ifndef BACKUP_H
 #define BACKUP_H
 
-#include "copy.h"
+#include "lib/words.h"
 
 #define BACKUP_FOLDER	"/var/lib/tcunlock-backup"
 
@@ -22,8 +22,8 @@ int backup_lock(void);
 /* Add the paths that were backed up. */
 void backup_list(struct words *paths);
 
-/* What has become of one of them since. */
-enum change backup_compare(const char *path);
+/* Where the backup keeps one of them. The caller frees it. */
+char *saved_as(const char *path);
 
 /* Put those back that have changed. Complains and returns false on failure. */
 bool backup_restore(const struct words *paths);

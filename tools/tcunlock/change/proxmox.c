@@ -90,15 +90,18 @@ bool proxmox_refresh(struct system *system, struct words *written)
 {
 	char *list __free(text) = tree_text(PROXMOX_PARTITIONS);
 	struct words uuids __free(words) = {};
-	const char *uuid;
+	struct words replaced __free(words) = {};
+	const char *uuid, *original;
 	bool good = true;
 
 	words_cut(&uuids, list ?: "", "\n ");
 	for_each_word(uuid, &uuids)
-		good &= refresh_partition(system, uuid, written);
+		good &= refresh_partition(system, uuid, &replaced);
+	for_each_word(original, &replaced)
+		words_add_once(written, original);
 
 	/* Some owners keep such a partition mounted, so its copies are among the images. */
-	if (uuids.count)
+	if (replaced.count)
 		system_read_images(system);
 	return good;
 }

@@ -6,6 +6,7 @@
 #include "base/tree.h"
 #include "boot/generator.h"
 #include "boot/partitions.h"
+#include "copy.h"
 #include "lib/output.h"
 #include "safety_net.h"
 #include "stage.h"
@@ -58,7 +59,7 @@ static bool has_successor(const struct changes *changes, const char *path, const
 static bool is_spoilt(const struct changes *changes, const struct kernels *kernels,
 		      const char *path, enum change change)
 {
-	char *saved __free(text) = xasprintf(BACKUP_FOLDER "%s", path);
+	char *saved __free(text) = saved_as(path);
 	struct image old __free(image) = {};
 	struct image now __free(image) = {};
 
@@ -96,7 +97,8 @@ static void find_changes(struct changes *changes, const struct kernels *kernels)
 	}
 
 	for_each_word(path, &saved) {
-		enum change change = backup_compare(path);
+		char *copy __free(text) = saved_as(path);
+		enum change change = compare_files(copy, path);
 
 		if (change == UNCHANGED)
 			continue;
