@@ -17,6 +17,7 @@ struct gpu {
 	void __iomem *bar0;
 	bool persistent;	/* it stays started without users */
 	bool started;
+	bool suspended_by_service;
 
 	/* These belong to nvidia_nodes.c. */
 	unsigned int minor, users;
@@ -26,6 +27,7 @@ struct gpu {
 void tell_model(struct pci_dev *pdev, enum backdoor_command command, u16 argument);
 u32 ask_model(struct pci_dev *pdev, enum backdoor_word word);
 bool unreadable(u32 value);
+int refuse(struct pci_dev *pdev, int error, const char *cause);
 const char *find_objection(void __iomem *bar0);
 void report_start(struct pci_dev *pdev, const char *event);
 int gpu_start(struct gpu *gpu, const char *event);
@@ -37,6 +39,13 @@ void nodes_exit(void);
 bool nodes_have_gpu(void);
 void nodes_add(struct gpu *gpu);
 void nodes_remove(struct gpu *gpu);
+void nodes_for_each(void (*act)(struct gpu *gpu));
+
+/* nvidia_sleep.c */
+extern const struct dev_pm_ops standin_pm;
+void service_suspend(struct gpu *gpu);
+void service_hibernate(struct gpu *gpu);
+void service_resume(struct gpu *gpu);
 
 /* nvidia_proc.c */
 int proc_init(void);

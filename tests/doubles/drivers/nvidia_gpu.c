@@ -26,6 +26,12 @@ bool unreadable(u32 value)
 	return value == READ_DEAD || value >> 16 == READ_ABSENT >> 16;
 }
 
+int refuse(struct pci_dev *pdev, int error, const char *cause)
+{
+	pci_err(pdev, "refused: %s\n", cause);
+	return error;
+}
+
 static bool falcon_runs(void __iomem *falcon)
 {
 	u32 cpuctl = ioread32(falcon + CPUCTL);

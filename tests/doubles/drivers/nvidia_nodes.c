@@ -77,6 +77,17 @@ void nodes_remove(struct gpu *gpu)
 	mutex_unlock(&gpus_lock);
 }
 
+void nodes_for_each(void (*act)(struct gpu *gpu))
+{
+	int minor;
+
+	mutex_lock(&gpus_lock);
+	for (minor = 0; minor < NVIDIA_GPUS; minor++)
+		if (gpus[minor])
+			act(gpus[minor]);
+	mutex_unlock(&gpus_lock);
+}
+
 bool nodes_have_gpu(void)
 {
 	return memchr_inv(gpus, 0, sizeof(gpus));

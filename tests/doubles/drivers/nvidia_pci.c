@@ -34,23 +34,9 @@ static bool hold_remove;
 module_param(hold_remove, bool, 0644);
 MODULE_PARM_DESC(hold_remove, "While set, an unbind waits, as it does for a card that is in use");
 
-static bool stay_in_d0;
-module_param(stay_in_d0, bool, 0644);
-MODULE_PARM_DESC(stay_in_d0, "Keep the PCI core from powering cards down for a system sleep");
-
 static bool move_bar0;
 module_param(move_bar0, bool, 0644);
 MODULE_PARM_DESC(move_bar0, "Move each card's BAR0 as a system sleep begins");
-
-static bool s0ix;
-module_param(s0ix, bool, 0644);
-MODULE_PARM_DESC(s0ix, "Leave the driver's state in the card's memory during a suspend to idle");
-
-static int refuse(struct pci_dev *pdev, int error, const char *cause)
-{
-	pci_err(pdev, "refused: %s\n", cause);
-	return error;
-}
 
 /* The chip id is all that the real probe reads. */
 static int map_card(struct gpu *gpu)
@@ -126,66 +112,14 @@ static void standin_remove(struct pci_dev *pdev)
 
 	proc_remove_gpu(gpu);
 	nodes_remove(gpu);
-	pm_runtime_get_noresume(&pdev->dev);
+	if (!gpu->suspended_by_service)
+		pm_runtime_get_noresume(&pdev->dev);
 	gpu_stop(gpu);
 	dma_set_mask_and_coherent(&pdev->dev, DMA_BIT_MASK(32));
 	pci_iounmap(pdev, gpu->bar0);
 	pci_disable_device(pdev);
 	pci_release_region(pdev, 0);
 }
-
-static int standin_suspend(struct device *dev)
-{
-	struct gpu *gpu = dev_get_drvdata(dev);
-	struct pci_dev *pdev = gpu->pdev;
-
-	if (gpu->started) {
-		tell_model(pdev, BACKDOOR_DRIVER_STOPPED, 0);
-		if (READ_ONCE(s0ix) && pm_suspend_target_state == PM_SUSPEND_TO_IDLE)
-			tell_model(pdev, BACKDOOR_STATE_LEFT, 0);
-	}
-
-	/* The core takes a saved state to mean that the driver has seen to the power. */
-	return READ_ONCE(stay_in_d0) ? pci_save_state(pdev) : 0;
-}
-
-static int standin_resume(struct device *dev)
-{
-	struct gpu *gpu = dev_get_drvdata(dev);
-	struct pci_dev *pdev = gpu->pdev;
-	const char *objection;
-	u16 command;
-
-	tell_model(pdev, BACKDOOR_HAND_OVER, HAND_OVER_RESUME);
-	if (!gpu->started)
-		return 0;
-
-	objection = find_objection(gpu->bar0);
-	if (objection)
-		return refuse(pdev, -EIO, objection);
-
-	/* The real driver counts on the PCI core having restored this. */
-	pci_read_config_word(pdev, PCI_COMMAND, &command);
-	if (!(command & PCI_COMMAND_MASTER))
-		return refuse(pdev, -EIO, "bus mastering off");
-
-	report_start(pdev, "resumed");
-	return 0;
-}
-
-/* As on a laptop, whose idle GPU goes to D3cold. */
-static int standin_power_off(struct device *dev)
-{
-	standin_suspend(dev);
-	tell_model(to_pci_dev(dev), BACKDOOR_POWER_CYCLE, 0);
-	dev_info(dev, "powered off\n");
-	return 0;
-}
-
-static const struct dev_pm_ops standin_pm = {
-	SYSTEM_SLEEP_PM_OPS(standin_suspend, standin_resume)
-	RUNTIME_PM_OPS(standin_power_off, standin_resume, NULL)
-};
 
 /* As the resizing of another BAR can. The old range is kept busy, so that it is not chosen. */
 static int move_card(struct device *dev, void *unused)

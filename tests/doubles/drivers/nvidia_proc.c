@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* /proc/driver/nvidia, and some of the real driver's options. They change nothing else. */
+/* /proc/driver/nvidia, and some of the real driver's options, which only show there. */
 #include <linux/module.h>
 #include <linux/proc_fs.h>
 #include <linux/seq_file.h>
+#include <linux/uaccess.h>
 
 #include "nvidia.h"
 
@@ -49,6 +50,36 @@ static int show_information(struct seq_file *file, void *unused)
 	return 0;
 }
 
+static const struct {
+	const char *word;
+	void (*act)(struct gpu *gpu);
+} sleep_requests[] = {
+	{ "suspend", service_suspend },
+	{ "hibernate", service_hibernate },
+	{ "resume", service_resume },
+};
+
+static ssize_t write_suspend(struct file *file, const char __user *from, size_t size, loff_t *at)
+{
+	char word[sizeof("hibernate\n")] = {};
+	int i;
+
+	if (size >= sizeof(word))
+		return -EINVAL;
+	if (copy_from_user(word, from, size))
+		return -EFAULT;
+
+	for (i = 0; i < ARRAY_SIZE(sleep_requests); i++) {
+		if (sysfs_streq(word, sleep_requests[i].word)) {
+			nodes_for_each(sleep_requests[i].act);
+			return size;
+		}
+	}
+	return -EINVAL;
+}
+
+static const struct proc_ops suspend_ops = { .proc_write = write_suspend };
+
 void proc_add(struct gpu *gpu)
 {
 	struct proc_dir_entry *own = proc_mkdir(pci_name(gpu->pdev), gpus_folder);
@@ -68,7 +99,8 @@ int proc_init(void)
 	if (!folder)
 		return -ENOMEM;
 	gpus_folder = proc_mkdir("gpus", folder);
-	if (gpus_folder && proc_create_single("params", 0444, folder, show_params))
+	if (gpus_folder && proc_create_single("params", 0444, folder, show_params) &&
+	    proc_create("suspend", 0200, folder, &suspend_ops))
 		return 0;
 	proc_remove(folder);
 	return -ENOMEM;

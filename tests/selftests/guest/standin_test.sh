@@ -76,6 +76,22 @@ options() {
 	expect "the options in sysfs" "$(find /sys/module/nvidia -name 'NVreg*')" ""
 }
 
+# The kernel's own sleep, in between, neither stops the card again nor starts it.
+services_order() {
+	start_over
+	load_driver
+	echo suspend >/proc/driver/nvidia/suspend
+	expect_log 1 "$card2: suspended by the service"
+	tell "$card2" clear_counters
+	pretend_to_sleep freeze
+	expect_counter "$card2" reads 0
+	expect_log 0 "$card2: resumed"
+	echo resume >/proc/driver/nvidia/suspend
+	expect_log 1 "$card2: resumed, rate capped"
+	pretend_to_sleep freeze
+	expect_log 2 "$card2: resumed, rate capped"
+}
+
 needs_a_card() {
 	start_over
 	echo 1 >"$PCI/$card1/remove"
@@ -93,5 +109,6 @@ add_case "so does the control device" pins /dev/nvidiactl nvidia
 add_case "an unbind waits for the card's user" unbind_waits
 add_case "three modules hold it, and nvidia_drm opens the cards" holders
 add_case "its options show in /proc, and not in sysfs" options
+add_case "NVIDIA's services suspend a card before the kernel, and resume it after" services_order
 add_case "it does not load when its only card needs a power-off" needs_a_card
 run_cases
