@@ -111,7 +111,9 @@ static int __init tcu_init(void)
 	if (err)
 		goto err_bus_notifier;
 
-	tcu_sweep();
+	tcu_sweep_start();
+	if (!tcu_settings.background)
+		tcu_sweep_finish();
 	return 0;
 
 err_bus_notifier:
@@ -130,6 +132,7 @@ static int __exit remove_at_exit(struct device *dev, void *unused)
 /* This waits for no device lock either. The cards go first, so that none outlives its parent. */
 static void __exit tcu_exit(void)
 {
+	tcu_sweep_finish();
 	tcu_sleep_exit();
 
 	down_write(&events_lock);

@@ -4,7 +4,7 @@
 
 #include "settings.h"
 
-struct tcu_settings tcu_settings = { .resume = true, .guard = "off" };
+struct tcu_settings tcu_settings = { .keep_console = true, .resume = true, .guard = "on" };
 
 static char *targets = "all";
 module_param(targets, charp, 0444);
@@ -14,10 +14,13 @@ module_param_named(dry_run, tcu_settings.dry_run, bool, 0444);
 MODULE_PARM_DESC(dry_run, "Check everything, but write nothing to BAR0 (default: no)");
 
 module_param_named(keep_console, tcu_settings.keep_console, bool, 0444);
-MODULE_PARM_DESC(keep_console, "Leave the card that shows the console alone (default: no)");
+MODULE_PARM_DESC(keep_console, "Leave the card that shows the console alone (default: yes)");
 
 module_param_named(together, tcu_settings.together, bool, 0444);
 MODULE_PARM_DESC(together, "Start all cards at once, not the first alone (default: no)");
+
+module_param_named(background, tcu_settings.background, bool, 0444);
+MODULE_PARM_DESC(background, "End the load before the cards are done (default: no)");
 
 module_param_named(resume, tcu_settings.resume, bool, 0444);
 MODULE_PARM_DESC(resume, "Unlock again after suspend (default: yes)");
@@ -26,7 +29,7 @@ module_param_named(hibernate, tcu_settings.hibernate, bool, 0444);
 MODULE_PARM_DESC(hibernate, "Unlock again after hibernation (default: no)");
 
 module_param_named(guard, tcu_settings.guard, charp, 0444);
-MODULE_PARM_DESC(guard, "Boot guard: off (default), on, or once for a single trial boot");
+MODULE_PARM_DESC(guard, "Boot guard: on (default), off, or once for a single trial boot");
 
 int __init tcu_settings_init(void)
 {

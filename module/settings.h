@@ -10,6 +10,7 @@ struct tcu_settings {
 	bool dry_run;
 	bool keep_console;
 	bool together;
+	bool background;
 	bool resume;
 	bool hibernate;
 	char *guard;

@@ -12,6 +12,7 @@
 #include "guard.h"
 #include "settings.h"
 #include "sleep.h"
+#include "sweep.h"
 
 /* Keeps the end of a sleep and the removal of a card from both freeing its plan. */
 static DEFINE_MUTEX(cancel_lock);
@@ -178,6 +179,9 @@ static void finish_cards(void)
 /* Hybrid sleep is announced as a hibernation, and then wakes as a suspend does. */
 static int sleep_event(struct notifier_block *block, unsigned long event, void *unused)
 {
+	/* A load in the background still needs the disks, and decides which cards are full. */
+	tcu_sweep_finish();
+
 	if (event == PM_POST_SUSPEND || event == PM_POST_HIBERNATION)
 		finish_cards();
 	else if (!tcu_settings.dry_run &&

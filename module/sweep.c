@@ -4,6 +4,7 @@
  * workers would linger for minutes, and hold more memory than the module itself.
  */
 #include <linux/kthread.h>
+#include <linux/module.h>
 #include <linux/slab.h>
 
 #include "card.h"
@@ -14,11 +15,14 @@ struct job {
 	struct tcu_card *card;
 	struct tcu_turn turn;
 	struct task_struct *thread;
-	struct completion done;
+	struct completion has_card, done;
 	struct list_head node;
 };
 
-/* A signal reaches only modprobe itself. */
+static DEFINE_MUTEX(jobs_lock);
+static LIST_HEAD(jobs);
+
+/* A signal reaches only the process that waits for the threads. */
 static bool killed;
 
 /*
@@ -58,16 +62,19 @@ static int run_job(void *data)
 	struct tcu_card *card = job->card;
 	bool locked = tcu_card_lock(card->pdev, &killed);
 
+	complete(&job->has_card);
 	if (locked && needs_attempt(card))
 		tcu_card_take_turn(card, &job->turn);
 	else
 		tcu_card_give_up_turn(&job->turn);
 	if (locked)
 		device_unlock(&card->pdev->dev);
+	put_device(&card->dev);
+	module_put(THIS_MODULE);
 	kthread_complete_and_exit(&job->done, 0);
 }
 
-static int __init create_job(struct tcu_card *card, struct list_head *jobs)
+static int __init create_job(struct tcu_card *card)
 {
 	struct job *job = kzalloc(sizeof(*job), GFP_KERNEL);
 	int err;
@@ -82,19 +89,21 @@ static int __init create_job(struct tcu_card *card, struct list_head *jobs)
 		return err;
 	}
 
+	__module_get(THIS_MODULE);
 	job->card = to_tcu_card(get_device(&card->dev));
+	init_completion(&job->has_card);
 	init_completion(&job->done);
 	tcu_card_get_in_line(card, &job->turn, TCU_AT_LOAD, &killed);
-	list_add_tail(&job->node, jobs);
+	list_add_tail(&job->node, &jobs);
 	return 0;
 }
 
-static void __init plan_card(struct tcu_card *card, struct list_head *jobs)
+static void __init plan_card(struct tcu_card *card)
 {
 	struct tcu_report report = { };
 	int err;
 
-	err = needs_attempt(card) ? create_job(card, jobs) : 0;
+	err = needs_attempt(card) ? create_job(card) : 0;
 	if (!err)
 		return;
 	tcu_conclude(&report, err == -EINTR ? TCU_REASON_INTERRUPTED : TCU_REASON_NO_MEMORY,
@@ -102,25 +111,13 @@ static void __init plan_card(struct tcu_card *card, struct list_head *jobs)
 	tcu_card_record(card, &report, false);
 }
 
-/* A kill stops only the cards that have not started. */
-static void __init finish_job(struct job *job)
-{
-	if (wait_for_completion_killable(&job->done)) {
-		WRITE_ONCE(killed, true);
-		tcu_wake_waiters();
-		wait_for_completion(&job->done);
-	}
-	put_device(&job->card->dev);
-	kfree(job);
-}
-
 /* All are in line before any runs, so that they share their files and the guard's marker. */
-void __init tcu_sweep(void)
+void __init tcu_sweep_start(void)
 {
 	struct pci_dev *pdev = NULL;
-	struct job *job, *next;
-	LIST_HEAD(jobs);
+	struct job *job;
 
+	mutex_lock(&jobs_lock);
 	for_each_pci_dev(pdev) {
 		const struct tcu_model *model = tcu_model_of(pdev);
 		struct tcu_card *card;
@@ -130,12 +127,30 @@ void __init tcu_sweep(void)
 
 		card = is_on_bus(pdev) ? tcu_card_find_or_add(pdev, model) : NULL;
 		if (card)
-			plan_card(card, &jobs);
+			plan_card(card);
 		device_unlock(&pdev->dev);
 	}
 
 	list_for_each_entry(job, &jobs, node)
 		wake_up_process(job->thread);
-	list_for_each_entry_safe(job, next, &jobs, node)
-		finish_job(job);
+	list_for_each_entry(job, &jobs, node)
+		wait_for_completion(&job->has_card);
+	mutex_unlock(&jobs_lock);
+}
+
+void tcu_sweep_finish(void)
+{
+	struct job *job, *next;
+
+	mutex_lock(&jobs_lock);
+	list_for_each_entry_safe(job, next, &jobs, node) {
+		if (wait_for_completion_killable(&job->done)) {
+			WRITE_ONCE(killed, true);
+			tcu_wake_waiters();
+			wait_for_completion(&job->done);
+		}
+		list_del(&job->node);
+		kfree(job);
+	}
+	mutex_unlock(&jobs_lock);
 }

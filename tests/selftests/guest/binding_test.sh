@@ -142,7 +142,7 @@ boot_display() {
 	start_over
 	dmesg -c >/dev/null
 	modprobe bootfb "card=$1"
-	load "targets=$1"
+	load keep_console=0 "targets=$1"
 	expect_state "$1" pending boot-display capped
 	expect_counter "$1" writes 0
 	expect_log 0 "bootfb.*removed"

@@ -38,6 +38,22 @@ at_load() {
 	expect_all_unlocked 1
 }
 
+driver_follows_at_once() {
+	load together=1 background=1
+	load_driver
+}
+
+in_the_background() {
+	local card
+
+	start_over
+	reads "$(files_of turing ampere)" driver_follows_at_once
+	expect_all_unlocked 1
+	for card in $CARDS; do
+		expect_bound "$card" full
+	done
+}
+
 before_sleep() {
 	reads "$(files_of turing ampere)" suspend_to_ram
 	expect_all_unlocked 2
@@ -80,5 +96,6 @@ add_case "before a sleep" before_sleep
 add_case "none for cards at full rate" already_full
 add_case "again for a card that is handled later" later_card
 add_case "a wrong image is read once too, and stops both cards" wrong_image
+add_case "once too if the load goes on in the background" in_the_background
 add_case "none before a sleep for a card that never had the cap" no_cap_to_lose
 run_cases

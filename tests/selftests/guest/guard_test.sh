@@ -17,7 +17,7 @@ expect_variables() {
 
 load_guarded() {
 	start_over
-	load guard=on "targets=$plain"
+	load "targets=$plain"
 	load_driver
 }
 
@@ -69,7 +69,7 @@ unreadable() {
 
 console_waits() {
 	start_over
-	load
+	load keep_console=0
 	expect_state "$console" pending boot-display capped
 	expect_counter "$console" writes 0
 	expect_unlocked "$plain"
@@ -80,7 +80,7 @@ console_waits() {
 
 console_is_kept() {
 	start_over
-	load keep_console=1
+	load
 	load_driver
 	expect_skipped "$console" keeps-console
 	expect_unlocked "$plain"
@@ -92,5 +92,5 @@ add_case "until the owner removes the marker" owner_allows_it
 add_case "an EFI error is not taken for a missing marker" unreadable on
 add_case "nor for a used ticket" unreadable once
 add_case "the card with the text console waits for its driver" console_waits
-add_case "keep_console=1 leaves it alone even then" console_is_kept
+add_case "a bare load leaves it alone even then" console_is_kept
 run_cases

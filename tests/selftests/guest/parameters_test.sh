@@ -45,8 +45,12 @@ untargeted_at_bind() {
 }
 
 defaults() {
+	start_over
+	load targets=none
+	cd /sys/module/tcunlock/parameters
 	expect "the defaults" \
-		"$(cd /sys/module/tcunlock/parameters && cat dry_run resume hibernate | xargs)" "N Y N"
+		"$(cat guard keep_console dry_run together background resume hibernate | xargs)" \
+		"on Y N N N Y N"
 }
 
 dry_run() {

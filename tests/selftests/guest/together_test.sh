@@ -85,6 +85,37 @@ all_at_once() {
 	expect "the marker" "$(marker)" ""
 }
 
+in_the_background() {
+	start_over
+	modprobe nvidia override_only=1
+	bind "$card4"
+	arm "$card1" "$STUCK"
+	load together=1 background=1 "targets=$card1,$card2,$card4"
+	expect_attribute "$card4" reason driver-bound
+	expect_attribute "$card5" reason not-targeted
+	bind "$card2"
+	expect_bound "$card2" full
+	await $$ booter_has_started "$card1"
+	! rmmod tcunlock || fail "the module was unloaded under running firmware"
+	expect_at_work "$card1"
+	until rmmod tcunlock; do
+		usleep 100000
+	done
+	expect_counter "$card1" flrs 1
+}
+
+# The second card waits for the first, for longer than a sleep waits for a card's lock.
+sleep_waits_for_the_load() {
+	start_over
+	arm "$card1" "$STUCK"
+	arm "$card2" "$STUCK"
+	load background=1 "targets=$card1,$card2,$card3"
+	suspend_to_ram
+	expect_log 0 "passed over"
+	expect_unlocked "$card3"
+	expect_counter "$card3" booter_starts 2
+}
+
 straggler_is_named() {
 	start_over
 	arm "$card2" "$STUCK"
@@ -188,6 +219,8 @@ lost_at_wake() {
 add_case "by hand, the first card goes alone and the rest together" first_goes_alone guard=on
 add_case "in a trial too, whatever the loader asks for" in_a_trial
 add_case "when enabled, all start at once, and a driver waits for its own card" all_at_once
+add_case "in the background, the load ends first, and a driver waits for its own card" in_the_background
+add_case "a sleep waits for such a load" sleep_waits_for_the_load
 add_case "a card that hangs after the others have finished is named" straggler_is_named
 add_case "five cards cost an enabled boot no more writes than two" few_writes 3 together=1
 add_case "and a load by hand those of its first card and its last" few_writes 14
