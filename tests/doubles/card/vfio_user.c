@@ -60,7 +60,7 @@ struct message {
 			struct access access;
 			u8 data[CONFIG_SIZE];
 		};
-		u8 body[KIB];
+		u8 body[sizeof(struct access) + CONFIG_SIZE];
 	};
 };
 

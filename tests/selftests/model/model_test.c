@@ -3,6 +3,7 @@
 #include <linux/pci_regs.h>
 
 #include "bench.h"
+#include "facts/vendor_words.h"
 #include "kselftest_harness.h"
 
 /* The harness's assertions end in an empty loop. NOLINTBEGIN(bugprone-suspicious-semicolon) */
@@ -323,6 +324,45 @@ TEST(a_state_from_the_back_door_holds_at_once_and_once)
 	bench_command(bench, BACKDOOR_POWER_CYCLE, 0);
 	bench_option(bench, "survey");
 	EXPECT_EQ(GATE_CLOSED, bench_read(bench, bench->card.family->gate));
+}
+
+TEST(an_flr_loses_the_vendor_words)
+{
+	struct bench *bench = bench_new("2684");
+	struct card *card = &bench->card;
+	u32 booted = card_config_read(card, AUDIO_WORD, 4);
+
+	EXPECT_NE(0U, booted);
+	EXPECT_FALSE(booted & AUDIO_ENABLED);
+	bench_flr(bench);
+	EXPECT_EQ(0U, card_config_read(card, AUDIO_WORD, 4));
+	EXPECT_EQ(0U, card_config_read(card, 0x50, 4));
+	card_config_write(card, AUDIO_WORD, 4, 0x12345678);
+	EXPECT_EQ(0x12345678U, card_config_read(card, AUDIO_WORD, 4));
+	bench_command(bench, BACKDOOR_POWER_CYCLE, 0);
+	EXPECT_EQ(booted | AUDIO_ENABLED, card_config_read(card, AUDIO_WORD, 4));
+	EXPECT_VIOLATIONS(bench, "");
+}
+
+TEST(each_family_has_its_own_vendor_words)
+{
+	static const struct {
+		const char *id;
+		u32 offset;
+		const char *keywords;
+	} cases[] = {
+		{ "1e04", 0x738, "" }, { "2204", 0x738, "stray-write" },
+		{ "2204", 0x740, "" }, { "1e04", 0x740, "stray-write" },
+		{ "2684", 0xfe0, "" }, { "2204", 0xfe0, "stray-write" },
+		{ "2684", 0xbc0, "" }, { "2684", BACKDOOR_COMMAND, "" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct bench *bench = bench_new(cases[i].id);
+
+		card_config_write(&bench->card, cases[i].offset, 4, 0);
+		EXPECT_VIOLATIONS(bench, cases[i].keywords);
+	}
 }
 
 TEST(foreign_card)

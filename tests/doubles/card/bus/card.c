@@ -12,6 +12,7 @@
 #include "engines/falcon.h"
 #include "engines/gate.h"
 #include "engines/metadata.h"
+#include "facts/vendor_words.h"
 
 #define DEAD_READS_AFTER_FLR	3
 
@@ -46,6 +47,9 @@ void card_power_cycle(struct card *card)
 	identify(card);
 	reset_engines(card);
 	gate_reset(card);
+	/* Linux does not see this power cycle, so the card does what Linux would have done. */
+	config_fill_vendor_words(card);
+	config_store(card, AUDIO_WORD, AUDIO_ENABLED, AUDIO_ENABLED);
 	card->phase = PHASE_IDLE;
 	card->vanished = false;
 	card->glitch = (struct glitch_state){};
@@ -80,6 +84,7 @@ void card_reset(struct card *card)
 	card->holds_driver_state = false;
 	card_power_cycle(card);
 	config_reset(card);
+	config_fill_vendor_words(card);
 	card_enter_states(card, card->next_states);
 }
 

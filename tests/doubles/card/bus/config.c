@@ -9,6 +9,7 @@
 #include "core/report.h"
 #include "core/stage.h"
 #include "facts/backdoor_words.h"
+#include "facts/vendor_words.h"
 
 #define REVISION	0xa1
 #define DEVCAP		0x012c8de1
@@ -16,6 +17,12 @@
 static bool in_backdoor(u32 offset)
 {
 	return offset >= BACKDOOR_HEADER && offset < BACKDOOR_END;
+}
+
+/* No glitch begins at these words: they are hundreds, and all alike. */
+static bool is_plain_word(const struct card *card, u32 offset)
+{
+	return offset >= PCI_CFG_SPACE_SIZE || is_vendor_word(card->family->id, offset);
 }
 
 static bool transactions_pending(struct card *card)
@@ -48,6 +55,8 @@ static u32 read_word(struct card *card, u32 offset)
 {
 	if (in_backdoor(offset))
 		return backdoor_read(card, offset);
+	if (is_plain_word(card, offset))
+		return card->vanished ? READ_DEAD : config_word(card, offset);
 	if (glitch_vanishes(card, CONFIG_SITES + offset))
 		return READ_DEAD;
 	/* Until then it is the PCI core that reads, to save what it will restore unchecked. */
@@ -95,16 +104,30 @@ static void write_word(struct card *card, u32 offset, u32 lanes, u32 value)
 		card_flr(card);
 }
 
+static void write_plain_word(struct card *card, u32 offset, u32 lanes, u32 value)
+{
+	if (!is_vendor_word(card->family->id, offset) && !in_extended_capability(offset))
+		violation(card, V_STRAY_WRITE,
+			  "configuration word %#x, which NVIDIA's FLR leaves alone", offset);
+	if (!card->vanished)
+		config_store(card, offset, lanes, value);
+}
+
 void card_config_write(struct card *card, u32 offset, unsigned int width, u32 value)
 {
 	unsigned int shift = offset % 4 * 8;
 
 	dma_check_held(card);
-	if (offset == BACKDOOR_COMMAND)
+	/* It reads 0, and NVIDIA's FLR writes back what it has read at this offset. */
+	if (offset == BACKDOOR_COMMAND && value)
 		backdoor_command(card, value & ones(width));
 	if (in_backdoor(offset) || offset >= CONFIG_SIZE)
 		return;
 
 	card->counters.config_writes++;
-	write_word(card, align_down(offset, 4), ones(width) << shift, value << shift);
+	offset = align_down(offset, 4);
+	if (is_plain_word(card, offset))
+		write_plain_word(card, offset, ones(width) << shift, value << shift);
+	else
+		write_word(card, offset, ones(width) << shift, value << shift);
 }

@@ -2,9 +2,11 @@
 /* What PCI configuration space holds, and what follows from it. */
 #include "config_space.h"
 #include "facts/backdoor_words.h"
+#include "facts/vendor_words.h"
 
 #define PM_CAP		0x60
 #define PIN_INTA	1
+#define VENDOR_FILLING	0x50000000U
 #define BAR_SIZE	(16 * MIB)
 
 struct word {
@@ -47,9 +49,19 @@ u32 config_word(const struct card *card, u32 offset)
 /* Changes the writable bits among @lanes. */
 void config_store(struct card *card, u32 offset, u32 lanes, u32 value)
 {
-	u32 mask = words[WORD(offset)].writable & lanes;
+	u32 mask = lanes;
 
+	if (!is_vendor_word(card->family->id, offset))
+		mask &= words[WORD(offset)].writable;
 	put_le(card->config + offset, 4, (config_word(card, offset) & ~mask) | (value & mask));
+}
+
+/* Assumed: the boot leaves a value in each vendor word that is not its value after an FLR. */
+void config_fill_vendor_words(struct card *card)
+{
+	for (u32 offset = 0; offset < CONFIG_SIZE; offset += 4)
+		if (is_vendor_word(card->family->id, offset))
+			put_le(card->config + offset, 4, VENDOR_FILLING | offset);
 }
 
 void config_reset(struct card *card)

@@ -14,6 +14,7 @@ enum bar { BAR_REGISTERS, BAR_FRAMEBUFFER, BAR_NONE };
 
 u32 config_word(const struct card *card, u32 offset);
 void config_store(struct card *card, u32 offset, u32 lanes, u32 value);
+void config_fill_vendor_words(struct card *card);
 void config_reset(struct card *card);
 bool config_bus_master(const struct card *card);
 enum bar config_decode(const struct card *card, u64 address, u32 *offset);

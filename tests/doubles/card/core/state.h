@@ -17,7 +17,7 @@
 #include "timing_state.h"
 #include "trace.h"
 
-#define CONFIG_SIZE	256
+#define CONFIG_SIZE	4096
 #define META_SIZE	256
 #define HELD_BUFFERS	16
 #define OPTION_MAX	64
