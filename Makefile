@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-#   make tools    build/tcunlock and build/tcunlock-verify
+#   make tools    build/tcunlock, build/tcunlock-verify and the loader, build/load
 #   make install  the tools, the module through DKMS, and loading at boot; FIRMWARE=PATH
 #   make uninstall
 #   make deb      Debian packages, in build/deb
@@ -32,19 +32,27 @@ TOOL_LIBS = $(shell pkg-config --libs $(TOOL_PACKAGES)) -lm
 
 LOGIC_SOURCES := $(wildcard module/logic/*.c)
 RECORD_SOURCES := $(wildcard tools/record/*.c)
-LIB_SOURCES := $(wildcard tools/lib/*.c)
+LIB_SOURCES := $(wildcard tools/lib/*.c tools/rules/*.c)
 TOOL_SOURCES := $(sort $(shell find tools/tcunlock -name '*.c')) $(RECORD_SOURCES) $(LIB_SOURCES)
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(TOOL_SOURCES) $(LOGIC_SOURCES))
+
+# The loader needs only libc.
+LOADER_OWN_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tools/load/*.c))
+LOADER_OBJECTS := $(LOADER_OWN_OBJECTS) $(patsubst %.c,$(BUILD)/obj/%.o, \
+	$(filter-out %/output.c %/sudo.c,$(LIB_SOURCES)) module/logic/targets.c)
 
 .PHONY: tools module install uninstall deb dist clean
 .DELETE_ON_ERROR:
 
-tools: $(BUILD)/tcunlock
+tools: $(BUILD)/tcunlock $(BUILD)/load
 
 $(BUILD)/tcunlock: $(TOOL_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS)
 
-$(TOOL_OBJECTS): $(BUILD)/obj/%.o: %.c
+$(BUILD)/load: $(LOADER_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
+
+$(TOOL_OBJECTS) $(LOADER_OWN_OBJECTS): $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(TOOL_CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -52,7 +60,7 @@ module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
 # The installer reads PREFIX, DESTDIR and FIRMWARE, and takes the programs from build/ alone.
-install: build/tcunlock build/tcunlock-verify
+install: build/tcunlock build/tcunlock-verify build/load
 	@packaging/installer install
 
 uninstall:
@@ -65,7 +73,7 @@ clean:
 	rm -rf $(BUILD) tcunlock.ko tcunlock.mod* tcunlock.o .*.cmd .*.o Module.symvers modules.order
 	find module \( -name '*.o' -o -name '.*.cmd' \) -delete
 
--include $(TOOL_OBJECTS:.o=.d)
+-include $(TOOL_OBJECTS:.o=.d) $(LOADER_OWN_OBJECTS:.o=.d)
 include tools/verify/verify.mk
 include tests/tests.mk
 include tests/bench/bench.mk

@@ -44,11 +44,10 @@ each_file() {
 		"$1" script packaging/kernel-hook "$name"
 	done
 
-	"$1" script packaging/boot/load /usr/lib/tcunlock/load
-	"$1" script packaging/boot/console /usr/lib/tcunlock/console
-	"$1" link ../../bin/kmod /usr/lib/tcunlock/modinfo
-	"$1" link ../../bin/kmod /usr/lib/tcunlock/modprobe
-	"$1" data packaging/boot/71-tcunlock.rules /usr/lib/udev/rules.d/71-tcunlock.rules
+	# SELinux confines a program in /usr/lib as it does init, and one in libexec not.
+	"$1" program build/load /usr/libexec/tcunlock/load
+	"$1" link ../../libexec/tcunlock/load /usr/lib/tcunlock/load
+	"$1" data packaging/boot/81-tcunlock.rules /usr/lib/udev/rules.d/81-tcunlock.rules
 	"$1" text packaging/boot/tcunlock.service "$UNITDIR/tcunlock.service"
 	"$1" link ../tcunlock.service "$UNITDIR/sysinit.target.wants/tcunlock.service"
 	for name in $GENERATORS; do

@@ -12,7 +12,7 @@ FUZZ_SOURCES_rom := $(addprefix module/logic/,rom_chain.c rom_bit.c fwsec.c)
 FUZZ_SOURCES_container := module/logic/container.c tools/tcunlock/firmware/convert.c
 FUZZ_SOURCES_targets := module/logic/targets.c
 FUZZ_SOURCES_record := module/logic/targets.c \
-	$(addprefix tools/lib/,address.c atomic.c output.c sudo.c words.c) \
+	$(addprefix tools/lib/,address.c atomic.c message.c output.c sudo.c words.c) \
 	$(RECORD_SOURCES) $(wildcard tools/verify/show/*.c)
 
 FUZZ_HEADERS := $(shell find tests/fuzz module/logic tools -name '*.h')

@@ -4,11 +4,12 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "base/root.h"
+#include "base/memo.h"
 #include "cmd/command.h"
 #include "cmd/monitor.h"
 #include "lib/alloc.h"
 #include "lib/output.h"
+#include "lib/root.h"
 #include "logic/models.h"
 #include "logic/version.h"
 
@@ -103,7 +104,7 @@ static const struct command commands[] = {
 		.operands = "[PATH...]",
 		.max_operands = INT_MAX,
 		.takes = TAKES_CHANGE,
-		.summary = "finish an installation: import, check and enable",
+		.summary = "finish an installation: import the files, and check",
 		.run = setup_command,
 	}, {
 		.name = "report",
@@ -132,13 +133,6 @@ static const struct command commands[] = {
 		.takes = TAKES(OPT_JSON),
 		.summary = "run the module's parser on a VBIOS dump",
 		.run = rom_command,
-	}, {
-		.name = "image-files",
-		.operands = "KERNEL [MODULE...]",
-		.min_operands = 1,
-		.max_operands = INT_MAX,
-		.summary = "for the initramfs hooks: the files that an image needs",
-		.run = image_files_command,
 	}, {
 		.group = "monitor",
 		.name = "boot",
@@ -317,6 +311,7 @@ static bool parse_options(struct options *options, int argc, char **argv)
 static int run(const struct command *command, const struct options *options)
 {
 	const struct option *option;
+	int status;
 
 	if (options->operand_count < command->min_operands)
 		usage_error("%s needs %s", command->name, command->operands);
@@ -329,7 +324,13 @@ static int run(const struct command *command, const struct options *options)
 
 	output_init(options->json);
 	root_init(options->root);
-	return options->prometheus ? metrics_command(options) : command->run(options);
+	status = options->prometheus ? metrics_command(options) : command->run(options);
+
+	if (!options->check && options->forget)
+		memo_erase();
+	else if (!options->check)
+		memo_save();
+	return status;
 }
 
 static int dispatch(struct options options)

@@ -20,7 +20,7 @@ laptop() {
 boots_awake() {
 	reboot
 	card_is "$@"
-	run_loader sh || true
+	run_loader || true
 	(exec -a modprobe kmod -C "$ROOT/etc/modprobe.d" -C "$ROOT/run/modprobe.d" -c) >rules
 	grep -q "^options nvidia $OPTION" rules
 }
@@ -36,6 +36,9 @@ by_default() {
 	diff "$ROOT/$AWAKE" <(printf "options %s $OPTION\n" nvidia nvidia_current)
 	boots_awake capped pending boot-display
 	boots_awake full already-full found-full
+
+	# Or the outcome would not be known yet.
+	grep background=0 loaded
 }
 add "enable keeps a laptop's GPU awake, under each of the driver's names" by_default
 

@@ -1,126 +1,80 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# What belongs in an initramfs, and what doctor sees in one.
+# What the loader finds at boot, and what doctor sees in an initramfs.
 # shellcheck disable=SC2016 # for jq, and the text of configuration files
 
 # shellcheck source=tests/selftests/tool/machine.sh
 . "$(dirname "$0")/machine.sh"
 
-wants() {
-	expect 0 image-files $RELEASE "$@"
-	says /$SETTINGS
+# rebinds yes|no TARGETS ENABLE-COUNT
+rebinds() {
+	local vfio=sys/bus/pci/drivers/vfio-pci
+
+	common_files
+	device $CARD 2204 0300 vfio-pci
+	put $SETTINGS "options tcunlock guard=on targets=$2\n"
+	put sys/bus/pci/devices/$CARD/enable "$3\n"
+	put $vfio/unbind
+	put $vfio/bind
+	card_is unknown skipped driver-bound
+	loader_loads
+	[ "$(cat "$ROOT/$vfio"/{unbind,bind})" = "$([ "$1" = no ] || echo $CARD$CARD)" ]
+}
+add "a card that vfio-pci took in the image is bound again if it is named" rebinds yes 01:00.0 0
+add "but not for targets=all" rebinds no all 0
+add "nor while a guest has it" rebinds no 01:00.0 1
+
+is_barred() {
+	run_program doctor --json >out 2>err || true
+	jq -e 'any(.findings[]; .id == "blacklisted")' out
 }
 
-wants_nothing() {
-	expect 0 image-files $RELEASE "$@"
-	[ ! -s out ]
-}
-
-fitted_files_only() {
-	machine
-	install_by_hand turing
-	cp "$(gsp_610 ampere)" "$STORE/ampere/gsp-610.43.03.bin"
-	wants ext4 nvidia
-	diff out - <<-END
-		/$SETTINGS
-		/lib/firmware/tcunlock/ampere/payload.bin
-		/lib/firmware/tcunlock/ampere/booter_load-570.144.bin
-		/lib/firmware/tcunlock/ampere/bootloader-570.144.bin
-		/lib/firmware/tcunlock/ampere/gsp-610.43.03.bin
-	END
-}
-add "an image gets the fitted generation's files, with one GSP image" fitted_files_only
-
-drivers() {
-	local name
-
-	machine 1e04
-	for name in nvidia-drm nvidia_uvm 'nvidia?' nvidia-current.ko.xz a/nvidia-tesla-470.ko nouveau; do
-		wants "$name"
-	done
-	wants_nothing ext4 i2c-nvidia-gpu typec_nvidia nvidia-wmi-ec-backlight nvidiafb vfio-pci
-	RELEASE=6.9.0
-	kernel $RELEASE tcunlock
-	wants_nothing 'nvidia?'
-	RELEASE=6.10.0
-	kernel $RELEASE nvidia
-	expect 1 image-files $RELEASE nvidia
-	complains "not built for Linux 6.10.0"
-}
-add "which modules are drivers for the card" drivers
-
-vfio() {
-	machine
-	put etc/modprobe.d/vfio.conf 'options vfio-pci ids=8086:1234\n'
-	wants_nothing vfio_pci
-	put proc/cmdline 'vfio-pci.ids=10DE:2204,10de:1aef'
-	wants vfio_pci
-}
-add "vfio-pci counts only if it is to take the card" vfio
-
-# nouveau wants|wants_nothing PATH TEXT
-nouveau() {
-	machine 1e04
+# barred yes|no PATH TEXT
+barred() {
+	common_files
+	device $CARD 1e04
 	put "$2" "$3"
-	"$1" nouveau
+	[ "$(is_barred >/dev/null && echo yes || echo no)" = "$1" ]
 }
-while IFS='|' read -r path text; do
-	add "nouveau is barred by: $text" nouveau wants_nothing "$path" "$text"
+while IFS='|' read -r answer path text; do
+	add "it bars the module, $answer: $text" barred "$answer" "$path" "$text"
 done <<'END'
-lib/modprobe.d/a.conf|options nouveau modeset="0"
-run/modprobe.d/a.conf|install nouveau /bin/false
-proc/cmdline|quiet modprobe.blacklist=pcspkr,nouveau
-proc/cmdline|"rd.driver.blacklist=nouveau" ro
-proc/cmdline|nouveau.modeset=0
-proc/cmdline|ro -- modprobe.blacklist=nouveau
-END
-while IFS='|' read -r path text; do
-	add "nouveau is not barred by: $text" nouveau wants "$path" "$text"
-done <<'END'
-etc/modprobe.d/a.conf|options nouveau modeset=0 # or modeset=1
-etc/modprobe.d/a.conf.bak|blacklist nouveau
-proc/cmdline|ro -- module_blacklist=nouveau
+yes|run/modprobe.d/a.conf|install tcunlock /bin/false
+yes|proc/cmdline|quiet modprobe.blacklist=pcspkr,tcunlock
+yes|proc/cmdline|"rd.driver.blacklist=tcunlock" ro
+yes|proc/cmdline|ro -- modprobe.blacklist=tcunlock
+no|etc/modprobe.d/a.conf.bak|blacklist tcunlock
+no|proc/cmdline|ro -- module_blacklist=tcunlock
 END
 
-# blacklists yes|no TEXT: the real modprobe, which only prints its rules here, says so too.
+# blacklists yes|no TEXT: the real modprobe, which loads nothing here, says so too.
 blacklists() {
-	machine 1e04
-	put etc/modprobe.d/a.conf "$2"
-	(exec -a modprobe kmod -C "$ROOT/etc/modprobe.d" -c) >rules
-
-	# modprobe always adds the rules of this machine's command line.
-	! grep -q 'modprobe\.blacklist=.*nouveau' /proc/cmdline || skip "this machine bars nouveau"
-	if [ "$1" = yes ]; then
-		grep -qax 'blacklist nouveau' rules
-		wants_nothing nouveau
-	else
-		! grep -qax 'blacklist nouveau' rules || fail "modprobe takes it"
-		wants nouveau
-	fi
+	barred "$1" etc/modprobe.d/a.conf "$2"
+	run_loader
+	[ "$([ -s loaded ] && echo no || echo yes)" = "$1" ]
 }
 while IFS='|' read -r answer text; do
 	add "a blacklist line counts, $answer: $text" blacklists "$answer" "$text"
 done <<'END'
-yes|blacklist nouveau
-yes|  blacklist \\\n\tnouveau # it's slow\r\n
-yes|\xef\xbb\xbf# mine\r\nblacklist nou\\veau\n
-yes|# ends with a backslash \\\\\nblacklist nouveau\n
-no|# blacklist nouveau
-no|# goes on \\\nblacklist nouveau\n
-no|blacklist nouveau2
-no|\xef\xbb\xbfblacklist nouveau\n
-no|blacklist\tnouveau\r\n
-no|blacklist \\\r\n nouveau\n
-no|blacklist "nouveau"\n
-no|blacklist 'nouveau'\n
-no|blacklist nouveau\\
+yes|blacklist tcunlock
+yes|  blacklist \\\n\ttcunlock # it's slow\r\n
+yes|\xef\xbb\xbf# mine\r\nblacklist tcun\\lock\n
+yes|# ends with a backslash \\\\\nblacklist tcunlock\n
+no|# blacklist tcunlock
+no|# goes on \\\nblacklist tcunlock\n
+no|blacklist tcunlock2
+no|\xef\xbb\xbfblacklist tcunlock\n
+no|blacklist\ttcunlock\r\n
+no|blacklist \\\r\n tcunlock\n
+no|blacklist "tcunlock"\n
+no|blacklist 'tcunlock'\n
+no|blacklist tcunlock\\
 END
 
 masked_file() {
-	machine 1e04
-	put lib/modprobe.d/a.conf 'blacklist nouveau\n'
+	barred yes lib/modprobe.d/a.conf 'blacklist tcunlock\n'
 	ln -s /dev/null "$ROOT/etc/modprobe.d/a.conf"
-	wants nouveau
+	! is_barred || fail "it still counts"
 }
 add "a file in /etc hides the distribution's" masked_file
 
@@ -128,30 +82,45 @@ order() {
 	machine 1e04
 	image nvidia
 	finds warning driver-first "sudo tcunlock setup"
-	add_us udev tcunlock
+	held_image udev tcunlock
 	finds warning driver-first
-	says "does not load it before the driver"
-	add_us tcunlock udev
+	held_image
 	expect 0 doctor
+	rm tree/usr/lib/tcunlock/hold
+	archive tree >"$ROOT/$IMAGE"
+	finds warning driver-first
 }
-add "a driver in the image without us, or ahead of us" order
+add "a driver in the image that is not held back, or too late" order
 
-# stale TEXT COMMAND...
-stale() {
-	machine 1e04
-	image nvidia
-	add_us tcunlock udev
-	"${@:2}"
-	finds warning image-stale
-	says "$1"
+# starter PATH: of the hold script, in an image.
+starter() {
+	common_files
+	held_image
+	rm -r tree/scripts
+	archive tree >"$ROOT/$IMAGE"
+	finds warning driver-first
+	install -D /dev/null "tree/$1"
+	archive tree >"$ROOT/$IMAGE"
+	finds_no driver-first
 }
-add "an image with old settings" stale "other settings" put $SETTINGS 'options tcunlock guard=off'
-add "an image with an old module" stale "another build" \
-	put lib/modules/$RELEASE/updates/tcunlock.ko '\0version=0.1.0\0source_digest=NEW\0'
-add "an image with old files" stale "other firmware" \
-	eval 'cp "$(gsp_610 turing)" "$STORE/turing/gsp-610.43.03.bin"'
-add "an image that loads what is disabled" stale "no longer should" \
-	put $SETTINGS 'options tcunlock guard=on\nblacklist tcunlock'
+add "systemd starts the script" starter usr/lib/systemd/system/sysinit.target.wants/tcunlock-hold.service
+add "or dracut's own init" starter var/lib/dracut/hooks/cmdline/00-tcunlock-hold.sh
+
+hook_under_systemd() {
+	starter hooks/tcunlock
+	install -D /dev/null tree/usr/lib/systemd/system/initrd.target
+	archive tree >"$ROOT/$IMAGE"
+	finds warning driver-first
+}
+add "or mkinitcpio's, but not under systemd, which never runs its hooks" hook_under_systemd
+
+not_held() {
+	machine 1e04
+	held_image
+	put run/tcunlock.not-held
+	finds warning driver-first /proc/cmdline
+}
+add "a boot in which the script let the driver load is explained" not_held
 
 # packed_with COMMAND...: after microcode and a second plain archive, as on Ubuntu.
 packed_with() {
@@ -179,8 +148,8 @@ unified() {
 	install -D "$ROOT/$IMAGE" "$ROOT/efi/$token/$RELEASE/initrd"
 	image
 	finds warning driver-first
-	says "$RELEASE.efi holds a driver"
-	says "$RELEASE/initrd holds a driver"
+	says "$RELEASE.efi loads NVIDIA"
+	says "$RELEASE/initrd loads NVIDIA"
 	expect 0 report
 	never_says $token
 }

@@ -90,32 +90,32 @@ reboots() {
 }
 add "a reboot is asked for once, and only if it would change a card's rate" reboots
 
-# The generator is a mock, which leaves the driver out of the image.
-first_setup() {
+upgrade() {
 	machine 1e04
-	rm "$ROOT/$SETTINGS" "$STORE/turing/payload.bin"
+	rm "$STORE/turing/payload.bin"
 	with_driver
+	old_release_image
 	generator usr/sbin/update-initramfs "cp /good /$IMAGE"
 	changes_once setup "$FIXTURES/payload-turing.bin"
 	jq -e --arg image "/$IMAGE" '.rebuilt == [$image] and (.installed | length) == 1' first
 	[ "$(wc -l <"$ROOT/calls")" = 1 ]
 }
-add "setup foresees its import and its rebuild, and repeats neither" first_setup
+add "setup foresees its import and its rebuild, and repeats neither" upgrade
 
 unfinished() {
 	machine 1e04
 	rm "$ROOT/$SETTINGS"
 	with_driver
-	touches_nothing 1 setup --check
-	complains "would be left out of date"
+	touches_nothing 1 enable --once --check
+	complains "Rebuild it in the way that it was made"
 
 	generator usr/sbin/update-initramfs "exit 1"
-	expect 1 setup --json
-	json '.changed and .reboot_required == false and any(.findings[]; .id == "trial-unarmed")'
+	expect 1 enable --once --json
+	json '.changed and .reboot_required == false'
 	[ ! -e "$ROOT/$TICKET" ]
 
 	generator usr/sbin/update-initramfs "cp /good /$IMAGE"
-	changes_once setup
+	changes_once enable --once
 	[ -e "$ROOT/$TICKET" ]
 }
 add "a repeat finishes what a failed run left undone" unfinished

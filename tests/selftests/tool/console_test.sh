@@ -1,14 +1,15 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The card that shows the console: what the boot scripts do with it, and that doctor foretells
-# that. The scripts get the real kmod, on modules that hold only their descriptions.
+# The card that shows the console: what the loader does with it, and that doctor foretells
+# that. The loader gets the real modinfo, on modules that hold only their descriptions.
 # shellcheck disable=SC2016,SC2028 # for jq, for other shells, and for the assembler
 
 # shellcheck source=tests/selftests/tool/machine.sh
 . "$(dirname "$0")/machine.sh"
 
 MODULES=lib/modules/$RELEASE
-RULE=usr/lib/udev/rules.d/71-tcunlock.rules
+RULE=usr/lib/udev/rules.d/81-tcunlock.rules
+LOAD='modprobe -b tcunlock together=1 background=1'
 OPTIONS='options nvidia-drm modeset=1 fbdev=1\n'
 
 # As in nvidia-drm-linux.c of each release.
@@ -41,52 +42,21 @@ desktop() {
 	device $CARD 2204
 	put sys/bus/pci/devices/$CARD/boot_vga '1\n'
 	put proc/cmdline 'ro\n'
-	put usr/sbin/update-initramfs
+	put proc/sys/kernel/osrelease "$RELEASE\n"
 	driver "$@"
 
-	# modprobe always adds the rules of this machine's command line.
-	! grep -q nvidia /proc/cmdline || skip "this machine's command line has options for nvidia"
-	install_scripts
-}
-
-# With their paths moved into the mock machine, a modprobe that loads nothing, and for the
-# decision the shell of an initramfs.
-install_scripts() {
-	local name
-
-	mkdir -p bin
-	for name in load console; do
-		sed -E "s,([ =<\"]|^)(/(etc|proc|sys|usr/lib)/),\1$ROOT\2,g; s,=/sbin/,=," \
-			"$TOP/packaging/boot/$name" >"$ROOT/usr/lib/tcunlock/$name"
-		! grep -qE '=(/usr)?/(s?bin|lib)/' "$ROOT/usr/lib/tcunlock/$name" ||
-			fail "$name would run this machine's programs"
-	done
-	sed -i "1s,.*,#!$CACHE/busybox/busybox ash," "$ROOT/usr/lib/tcunlock/console"
 	put $RULE
-	cat >bin/modprobe <<-END
-		#!/bin/bash
-		[ "\$1" != --show-depends ] ||
-			exec echo /tcunlock.ko \$(sed "s,^options tcunlock,," $ROOT/$SETTINGS)
-		[[ " \$* " == *" -c "* ]] || exec echo "modprobe \$*"
-		exec -a modprobe kmod -d $ROOT -S $RELEASE -C $ROOT/etc/modprobe.d "\$@"
-	END
-	printf '#!/bin/bash\nexec -a modinfo kmod -b %s -k %s "$@"\n' "$ROOT" $RELEASE \
-		>"$ROOT/usr/lib/tcunlock/modinfo"
-	cp bin/modprobe "$ROOT/usr/lib/tcunlock"
-	touch bin/udevadm
-	chmod +x bin/* "$ROOT"/usr/lib/tcunlock/*
-}
-
-boot_script() {
-	PATH=$PWD/bin:$PATH "$ROOT/usr/lib/tcunlock/$1" "${@:2}"
+	put usr/bin/udevadm
+	host_program modinfo 'exec -a modinfo kmod "$1" "$2" '"$ROOT"'"$3"'
+	host_program modprobe 'echo modprobe "$@"'
 }
 
 boot_keeps() {
-	[ "$(boot_script load)" = "modprobe -b tcunlock together=1 keep_console=1" ] || fail "it may reset"
+	[ "$(loader)" = "$LOAD keep_console=1" ] || fail "it may reset"
 }
 
 boot_resets() {
-	[ "$(boot_script load)" = "modprobe -b tcunlock together=1" ] || fail "it keeps the console"
+	[ "$(loader)" = "$LOAD keep_console=0" ] || fail "it keeps the console"
 }
 
 # decides keeps|resets DRIVER RULES [COMMAND-LINE]
@@ -128,7 +98,7 @@ in_doubt() {
 	local part
 
 	desktop 595
-	for part in usr/lib/tcunlock/{console,modinfo,modprobe} $RULE; do
+	for part in usr/sbin/modinfo usr/bin/udevadm $MODULES/modules.dep $RULE; do
 		boot_resets
 		mv "$ROOT/$part" aside
 		boot_keeps
@@ -137,12 +107,14 @@ in_doubt() {
 }
 add "with any part of the decision missing, the boot keeps the console" in_doubt
 
-lesser_modprobe() {
-	desktop 595
-	printf '#!/bin/sh\nexit 1\n' >bin/modprobe
+mended() {
+	desktop 550
+	finds warning dark-console
+	apply_fix dark-console
+	finds_no dark-console
 	boot_resets
 }
-add "an image's own modprobe, which may be busybox's, is not needed" lesser_modprobe
+add "doctor's command is all that it takes, with no rebuild" mended
 
 owner_decides() {
 	desktop 535
@@ -164,7 +136,8 @@ restores() {
 	put sys/class/tcunlock/$CARD/outcome "$2\n"
 	put sys/bus/pci/devices/$CARD/boot_vga "$3\n"
 	put proc/fb "$4"
-	boot_script console restore $CARD >out
+	ln -s ../../drivers/nvidia "$ROOT/sys/bus/pci/devices/$CARD/driver"
+	loader restore $CARD >out
 	if [ "$1" = yes ]; then
 		says "modprobe -q nvidia_drm"
 	else
@@ -177,78 +150,59 @@ add "but not for a card without a screen" restores no unlocked 0 '0 EFI VGA\n'
 add "nor for one that was left alone" restores no skipped 1 ''
 add "nor if it gives no console" restores no unlocked 1 '' 535
 
-# real_image PATH...: of those files of the mock machine, with the driver.
-real_image() {
-	rm -rf tree
-	mkdir tree
-	touch tree/init
-	(cd "$ROOT" && cp --parents $MODULES/updates/nvidia.ko "$@" ../tree)
-	archive tree >"$ROOT/$IMAGE"
-}
-
-image_decides() {
-	local drm=$MODULES/updates/nvidia-drm.ko
-
-	desktop 550
-	put etc/crypttab 'root UUID=1 none luks\n'
-	real_image
-	finds warning invisible-prompt "nvidia_drm' | sudo tee -a /etc/initramfs-tools/modules"
-	apply_fix invisible-prompt
-	boot_resets
-	real_image $drm
-	finds warning invisible-prompt "modeset=1 fbdev=1"
-	real_image $drm etc/modprobe.d/zz-nvidia-console.conf
-	finds_no invisible-prompt
-	never_says dark-console
-
-	driver 535
-	real_image $drm etc/modprobe.d/zz-nvidia-console.conf
-	driver 595
-	finds warning invisible-prompt "545 or later"
-}
-add "an image is judged by its own driver and its own options" image_decides
-
-image_gets_scripts() {
+# splash FRAMEBUFFER: the card is waiting for its driver, under plymouth.
+splash() {
 	desktop 595
-	put etc/modprobe.d/zz-nvidia-console.conf "$OPTIONS"
-	expect 0 image-files $RELEASE nvidia
-	says /usr/lib/tcunlock/console
-	says /$RULE
-	says /usr/lib/tcunlock/modinfo
-	says zz-nvidia-console.conf
+	card_is capped pending boot-display
+	put proc/fb "0 $1\n"
+	host_program plymouth '[ "$1" != --ping ] || exit 0; echo plymouth "$@"'
 }
-add "an image gets what the decision needs" image_gets_scripts
 
-# asks yes|no PATH TEXT [FILE-IN-IMAGE]: the owner has given the console up.
-asks() {
-	desktop 535
-	echo 'options tcunlock keep_console=0' >>"$ROOT/$SETTINGS"
-	put sys/block/dm-0/dm/name 'root\n'
-	put crypto_keyfile.bin
-	put "$2" "$3"
-	real_image "${@:4}"
-	if [ "$1" = yes ]; then
-		finds blocker invisible-prompt
-	else
-		finds_no invisible-prompt
-		says dark-console
-	fi
+# boot_runs KEEP-CONSOLE [LINE...]: after loading the module, the loader runs just those.
+boot_runs() {
+	loader | diff - <(printf '%s\n' "$LOAD keep_console=$1" "${@:2}")
 }
-while IFS='|' read -r answer path text file; do
-	add "a passphrase, $answer: $text $file" asks "$answer" "$path" "$text" ${file:+"$file"}
-done <<'END'
-yes|etc/crypttab|# name device\r\n\r\nroot\t/dev/sda3\t-\tluks\r\n
-yes|etc/crypttab|root /dev/sda3
-yes|etc/crypttab|root \\\n  UUID="1" 'none' tpm2-device=auto
-yes|etc/crypttab.initramfs|root UUID=1 none
-yes|proc/cmdline|rd.luks.uuid=luks-1 ro
-yes|proc/cmdline|cryptdevice=UUID=1:root
-no|proc/cmdline|cryptdevice=UUID=1:root|crypto_keyfile.bin
-yes|sys/block/dm-0/dm/uuid|CRYPT-LUKS2-0123-root\n
-no|sys/block/dm-0/dm/uuid|LVM-0123\n
-no|etc/crypttab|  # root UUID=1 none luks\r\n
-no|etc/crypttab|swap /dev/sda2 /dev/urandom swap\r\nusb UUID=2 none luks,noauto\r\n
-END
+
+udev_runs() {
+	loader restore $CARD | diff - <([ $# = 0 ] || printf '%s\n' "$@")
+}
+
+paused() {
+	splash 'EFI VGA'
+	boot_runs 0 "plymouth deactivate"
+	card_is full unlocked confirmed
+	ln -s ../../drivers/nvidia "$ROOT/sys/bus/pci/devices/$CARD/driver"
+	udev_runs "modprobe -q nvidia_drm" "plymouth reactivate"
+	udev_runs "modprobe -q nvidia_drm"
+}
+add "plymouth is paused from before the reset until the driver has the card, and only once" paused
+
+driver_late() {
+	splash 'VESA VGA'
+	boot_runs 0 "plymouth deactivate"
+	host_program modprobe 'echo modprobe "$@"; exit 1'
+	! loader restore $CARD >out 2>err || fail "a dark screen is no failure"
+	says "modprobe -q nvidia_drm"
+	says "plymouth reactivate"
+	complains "did not load"
+}
+add "if udev has loaded no driver, we do; plymouth comes back even if that fails" driver_late
+
+not_paused() {
+	splash simpledrmdrmfb
+	boot_runs 0
+	udev_runs
+	put proc/fb '0 EFI VGA\n'
+	card_is capped skipped guard-tripped
+	boot_runs 0
+	card_is capped pending not-tried
+	driver 535
+	boot_runs 1
+	driver 595
+	host_program plymouth '[ "$1" != --ping ] && echo plymouth "$@"'
+	boot_runs 0
+}
+add "it is not paused if it draws into a copy, no reset will come, or it is not running" not_paused
 
 which_card() {
 	desktop 535

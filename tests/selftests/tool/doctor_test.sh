@@ -254,7 +254,7 @@ unmounted() {
 }
 add "EFI variables that are hidden, and none" unmounted
 
-loader() {
+no_loader() {
 	machine 1e04
 	mkdir -p "$ROOT/etc/systemd/system"
 	ln -s /dev/null "$ROOT/etc/systemd/system/tcunlock.service"
@@ -262,6 +262,6 @@ loader() {
 	rm "$ROOT/usr/lib/tcunlock/load"
 	finds blocker no-loader "make install"
 }
-add "a loader that is masked or missing" loader
+add "a loader that is masked or missing" no_loader
 
 run_cases

@@ -115,12 +115,10 @@ add "a driver that we have never heard of holds it" unknown_holder
 switched_off() {
 	machine 1e04
 	rm -r "${ROOT:?}/sys/bus/pci/devices/$CARD"
-	expect 0 image-files $RELEASE nvidia
-	says turing/payload.bin
 	finds blocker no-card
 	says "switched off"
 }
-add "an image that is built while a switcher has the card off still gets tcunlock" switched_off
+add "a card that a switcher has turned off" switched_off
 
 wsl() {
 	put dev/dxg

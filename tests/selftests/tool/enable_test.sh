@@ -147,11 +147,13 @@ add "setup imports, and numbers this machine's steps" steps
 
 first_installation() {
 	fresh
-	expect 0 setup
-	says "The next boot, and no other, will try to unlock"
-	settings_are "options tcunlock targets=all guard=once"
-	[ -e "$ROOT/$TICKET" ]
+	expect 0 setup --json
+	json '.enabled == false and .changed == false and
+		[.next_steps[].command] == ["sudo tcunlock try", "sudo tcunlock enable"]'
+	[ ! -e "$ROOT/$SETTINGS" ]
+	[ ! -e "$ROOT/$TICKET" ]
 
+	expect 0 enable --once
 	reboot
 	card_is full unlocked confirmed
 	expect 0 setup --json
@@ -163,16 +165,6 @@ first_installation() {
 	says "Nothing is left to do"
 	settings_are "options tcunlock targets=all guard=on"
 }
-add "a first setup arms one boot, and later ones keep what they find" first_installation
-
-without_efi() {
-	fresh
-	rm -r "$ROOT/sys/firmware"
-	expect 0 setup --json
-	json '.enabled == false and .changed == false and
-		[.next_steps[].command] == ["sudo tcunlock try", "sudo tcunlock enable"]'
-	[ ! -e "$ROOT/$SETTINGS" ]
-}
-add "without EFI variables, setup arms nothing" without_efi
+add "a first setup arms nothing, and later ones keep what they find" first_installation
 
 run_cases

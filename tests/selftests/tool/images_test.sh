@@ -129,7 +129,7 @@ booster() {
 	mv "$ROOT/boot/fast" "$ROOT/$IMAGE"
 	generator usr/bin/dracut false
 	expect 1 enable --force
-	complains "booster made it, and cannot start tcunlock"
+	complains "booster made it, and cannot hold the driver back"
 	[ ! -e "$ROOT/calls" ]
 }
 add "booster's image is known by its contents, and no other generator replaces it" booster
@@ -178,37 +178,42 @@ new_kernel() {
 }
 add "no unlock is promised of a newest kernel that lacks the module" new_kernel
 
-# An image in order, with us in it.
-with_us() {
+# reads ARGUMENT...: the large files that this command reads from.
+reads() {
+	strace -y -e trace=read,pread64 -o trace "$TOOL" --root "$ROOT" "$@" >out 2>err || true
+	{ grep -oP '^[^>]*/\K(initrd|gsp-)' trace || true; } | sort -u | xargs
+}
+
+read_once() {
 	machine 1e04
-	image nvidia
-	add_us tcunlock udev
-}
+	mkdir prom
+	[ "$(reads doctor)" = "gsp- initrd" ]
+	[ -z "$(reads)$(reads doctor)$(reads enable)$(reads report)$(reads monitor export prom)" ]
+	[ "$(reads firmware list)" = gsp- ]
 
-gzip_module() {
-	local module=lib/modules/$RELEASE/updates/tcunlock.ko
-
-	with_us
-	rm tree/usr/lib/modules/tcunlock.ko.zst
-	gzip <"$ROOT/$module" >tree/usr/lib/modules/tcunlock.ko.gz
-	archive tree >"$ROOT/$IMAGE"
-	about_images
-	printf '\0version=0.1.0\0source_digest=NEW\0' | gzip >"$ROOT/$module"
-	about_images "warning image-stale /$IMAGE"
+	# With the same size and the same time of writing.
+	held_image
+	expect 0 doctor
+	touch -r "$ROOT/$IMAGE" written
+	sed -i s,tcunlock/hold,tcunlock/gone, "$ROOT/$IMAGE"
+	touch -r written "$ROOT/$IMAGE"
+	finds warning driver-first
+	damage "$STORE/turing/gsp-570.144.bin" 4096
+	finds blocker file-wrong
 }
-add "modules in gzip are told apart" gzip_module
+add "an image or a firmware file is read again only when it has changed" read_once
 
-hook_under_systemd() {
-	with_us
-	rm -r tree/scripts
-	install -D /dev/null tree/hooks/tcunlock
-	archive tree >"$ROOT/$IMAGE"
-	about_images
-	install -D /dev/null tree/usr/lib/systemd/system/initrd.target
-	archive tree >"$ROOT/$IMAGE"
-	about_images "warning driver-first /$IMAGE"
+spoilt_memo() {
+	local text
+
+	set_up
+	cp late "$ROOT/$IMAGE"
+	for text in '' '{"/boot' '[]' "{\"/$IMAGE\": 1}"; do
+		put var/cache/tcunlock/files "$text"
+		about_images "warning driver-first /$IMAGE"
+	done
 }
-add "mkinitcpio's early hook does not count under systemd, which never runs it" hook_under_systemd
+add "what was remembered of them may be lost or spoilt" spoilt_memo
 
 # outranks FOLDER
 outranks() {
@@ -229,8 +234,7 @@ other_copies() {
 
 	machine 1e04
 	put $copy
-	expect 0 image-files $RELEASE nvidia
-	says /lib/firmware/tcunlock/turing/payload.bin
+	finds_no file-wrong
 	put $copy wrong
 	expect 1 firmware import "$FIXTURES/payload-turing.bin"
 	says "Remove that copy"
@@ -239,8 +243,7 @@ other_copies() {
 	rm "$ROOT/$copy"
 	finds blocker file-missing
 	put lib/modules/$RELEASE/build/.config 'CONFIG_FW_LOADER_COMPRESS_ZSTD=y\n'
-	expect 0 image-files $RELEASE nvidia
-	says /$copy.zst
+	expect 0 doctor
 }
 add "an empty copy is passed over, and a compressed one counts if the kernel unpacks it" other_copies
 

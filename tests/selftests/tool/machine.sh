@@ -31,7 +31,7 @@ kernel() {
 
 	mkdir -p "$ROOT/$folder/kernel"
 	for name in "${@:2}"; do
-		put "$folder/updates/$name.ko" "\0version=0.1.0\0source_digest=ABC\0"
+		put "$folder/updates/$name.ko" "\0version=0.1.0\0"
 		echo "updates/$name.ko:" >>"$ROOT/$folder/modules.dep"
 	done
 }
@@ -64,17 +64,20 @@ common_files() {
 	put $SETTINGS 'options tcunlock targets=all guard=on\n'
 }
 
-# Add us to the last image's tree as the initramfs-tools hook does. ORDER is the init-top scripts'.
-add_us() {
-	run_program image-files $RELEASE nvidia |
-		while read -r file; do install -D "$ROOT$file" "tree$file"; done
-	install -D "$ROOT/usr/lib/tcunlock/load" tree/usr/lib/tcunlock/load
-	zstd <"$ROOT/lib/modules/$RELEASE/updates/tcunlock.ko" >"tree/usr/lib/modules/tcunlock.ko.zst"
+# held_image [SCRIPT...]: with the driver and our initramfs-tools hook. The scripts are init-top's.
+held_image() {
+	image nvidia
+	[ $# -gt 0 ] || set -- tcunlock udev
+	install -D /dev/null tree/usr/lib/tcunlock/hold
 	mkdir -p tree/scripts/init-top
 	printf '/scripts/init-top/%s "$@"\n' "$@" >tree/scripts/init-top/ORDER
+	archive tree >"$ROOT/$IMAGE"
+}
 
-	# Only their names matter here.
-	truncate -s 0 tree/lib/firmware/tcunlock/*/*
+# As the hooks of 0.1.0 made it.
+old_release_image() {
+	image nvidia tcunlock
+	install -D /dev/null tree/usr/lib/tcunlock/load
 	archive tree >"$ROOT/$IMAGE"
 }
 
@@ -108,9 +111,9 @@ on_small() {
 	"${launcher[@]}" true || skip "no mount namespaces"
 }
 
-# An image that is in order once the driver has left it, as it has left /good.
+# An image that loads the driver, and at /good one that holds it back.
 with_driver() {
-	image
+	held_image
 	mv "$ROOT/$IMAGE" "$ROOT/good"
 	image nvidia
 	chmod 600 "$ROOT/$IMAGE"
@@ -125,36 +128,36 @@ due() {
 	cp "$ROOT/$IMAGE" "$ROOT/old"
 }
 
-# run_loader SHELL...: the real loader, and the real modprobe on the mock machine's
-# modprobe.d. In place of a load, the options that the kernel would get go to "loaded".
+# host_program NAME SCRIPT: one of the mock machine's, which the loader runs with no chroot.
+host_program() {
+	mkdir -p "$ROOT/usr/sbin"
+	printf '#!/bin/bash\n%s\n' "$2" >"$ROOT/usr/sbin/$1"
+	chmod +x "$ROOT/usr/sbin/$1"
+}
+
+loader() {
+	"$TCU_BUILD/load" --root "$ROOT" "$@"
+}
+
+# The real loader, and the real modprobe on the mock machine's modprobe.d. In place
+# of a load, the options that the kernel would get go to "loaded".
 run_loader() {
 	local modules
 
 	modules=$WORK/loader/lib/modules/$(uname -r)
 	if [ ! -d "$modules" ]; then
-		mkdir -p "$modules" "$WORK/loader/bin"
+		mkdir -p "$modules"
 		echo 'int x;' | cc -c -x c -o "$modules/tcunlock.ko" -
 		(exec -a depmod kmod -b "$WORK/loader") 2>/dev/null
-		ln -s "$(command -v kmod)" "$WORK/loader/bin/modprobe"
 	fi
 	rm -f loaded
-	{
-		echo 'modprobe() {
-			set -- -d "$FOLDER" -C "$ROOT/etc/modprobe.d" "$@"
-			case $* in
-			*--show-depends*) "$FOLDER/bin/modprobe" "$@" ;;
-			*) "$FOLDER/bin/modprobe" --show-depends "$@" >loaded ;;
-			esac
-		}'
-		sed -E 's|^settings=|&$ROOT|; s|^modprobe=.*|modprobe=modprobe|
-			s,([ >])/(sys|run)/,\1$ROOT/\2/,' "$TOP/packaging/boot/load"
-	} >load
-	! grep -q "=/[a-z/]*modprobe" load || fail "it would run this machine's modprobe"
-	FOLDER=$WORK/loader ROOT=$ROOT "$@" load 2>loader.err
+	host_program modprobe "exec -a modprobe kmod -d $WORK/loader -C $ROOT/etc/modprobe.d \\
+		--show-depends \"\$@\" >$PWD/loaded"
+	loader 2>loader.err
 }
 
 loader_loads() {
-	run_loader sh && [ -s loaded ]
+	run_loader && [ -s loaded ]
 }
 
 # card_is RATE OUTCOME REASON [ADDRESS]: what the loaded module says of it.

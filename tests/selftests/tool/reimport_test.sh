@@ -46,10 +46,9 @@ add "before it is enabled, an import needs no reboot" not_enabled
 enabled() {
 	without_payload
 	with_driver
-	generator usr/bin/dracut "cp /good /$IMAGE"
-	imports_once 0 ".reboot_required and .rebuilt == [\"/$IMAGE\"]"
+	imports_once 0 '.reboot_required and .rebuilt == []'
 }
-add "afterwards it does, and rebuilds the image once" enabled
+add "afterwards it does, and still rebuilds nothing" enabled
 
 still_incomplete() {
 	without_payload

@@ -16,21 +16,17 @@ bare_machine() {
 	variable "$TICKET" '1\n'
 }
 
-# boot_is loads|idle|refused: in the system's shell and in an initramfs's, and by doctor's word.
+# boot_is loads|idle|refused: by the loader, and by doctor's word.
 boot_is() {
-	local shell got
+	local got=refused
 
-	for shell in sh "$CACHE/busybox/busybox ash"; do
-		got=refused
-		# shellcheck disable=SC2086 # a program and its argument
-		if run_loader $shell; then
-			[ -s loaded ] && got=loads || got=idle
-		else
-			[ ! -e loaded ]
-			grep -q 'no card is unlocked, because' loader.err
-		fi
-		[ $got = "$1" ] || fail "$shell: $got, not $1, for $(cat -A "$ROOT"/etc/modprobe.d/*)"
-	done
+	if run_loader; then
+		[ -s loaded ] && got=loads || got=idle
+	else
+		[ ! -e loaded ]
+		grep -q 'no card is unlocked, because' loader.err
+	fi
+	[ $got = "$1" ] || fail "$got, not $1, for $(cat -A "$ROOT"/etc/modprobe.d/*)"
 
 	expect 1 doctor --json
 	json --arg want "$1" '$want == if any(.findings[]; .id == "settings-invalid")
@@ -96,8 +92,8 @@ every_parameter() {
 	grep -qx resume names
 	while read -r name; do
 		put $SETTINGS "${ON}options tcunlock $name=1"
-		# That one is the loader's to give, and a value in the file would be overridden.
-		if [ "$name" = together ]; then
+		# Those are the loader's to give, and a value in the file would be overridden.
+		if [ "$name" = together ] || [ "$name" = background ]; then
 			boot_is refused
 		else
 			boot_is loads
@@ -105,6 +101,26 @@ every_parameter() {
 	done <names
 }
 add "each of the module's switches is known" every_parameter
+
+opted_in() {
+	bare_machine
+	rm "$ROOT/$SETTINGS"
+	! loader opted-in || fail "with no settings"
+	expect 0 disable
+	! loader opted-in || fail "after only a disable"
+	expect 0 enable --force
+	loader opted-in
+	expect 0 disable
+	loader opted-in
+	expect 0 disable --forget
+	! loader opted-in || fail "after uninstalling"
+}
+add "the hooks are told of an opt-in from the first enable to the uninstalling" opted_in
+
+only_libc() {
+	[ "$(readelf -d "$TCU_BUILD/load" | grep -oP 'NEEDED.*\[\K[^.]+')" = libc ]
+}
+add "the loader needs only libc" only_libc
 
 kept_for_the_owner() {
 	bare_machine

@@ -8,7 +8,7 @@
 #include <sys/vfs.h>
 
 #include "lib/alloc.h"
-#include "root.h"
+#include "lib/root.h"
 #include "walk.h"
 
 struct identity {

@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "awake.h"
-#include "base/tree.h"
 #include "host/driver_option.h"
 #include "host/module_state.h"
 #include "host/nvidia.h"
-
-/* packaging/boot/load writes it. */
-#define AWAKE_NAME	"tcunlock-awake.conf"
-#define AWAKE_PATH	"/run/modprobe.d/" AWAKE_NAME
+#include "lib/tree.h"
 
 /* SMBIOS: portable, laptop, notebook, sub-notebook, tablet, convertible and detachable. */
 #define LAPTOP_CHASSIS	"@(8|9|10|14|30|31|32)"

@@ -4,40 +4,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/root.h"
-#include "base/tree.h"
 #include "generator.h"
 #include "lib/output.h"
-#include "partitions.h"
-
-#define PROGRAM_PATH	"/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
-
-enum generator { NO_GENERATOR, INITRAMFS_TOOLS, DRACUT, MKINITCPIO };
-
-/* What to tell an owner: the line that has a module loaded, and where it goes. */
-static const struct {
-	const char *before, *after, *file;
-} usage[] = {
-	[NO_GENERATOR] = {
-		"", "", "/etc/modules-load.d/nvidia-console.conf",
-	},
-	[INITRAMFS_TOOLS] = {
-		"", "", "/etc/initramfs-tools/modules",
-	},
-	[DRACUT] = {
-		"force_drivers+=\" ", " \"", "/etc/dracut.conf.d/nvidia-console.conf",
-	},
-	[MKINITCPIO] = {
-		"MODULES+=(", ")", "/etc/mkinitcpio.conf",
-	},
-};
+#include "lib/root.h"
+#include "lib/run.h"
+#include "lib/tree.h"
 
 #define MKINITCPIO_DROP_IN	"/etc/mkinitcpio.conf.d/zz-tcunlock.conf"
 #define DROP_IN_LINE		"[ ! -e " MKINITCPIO_DROP_IN " ] || . " MKINITCPIO_DROP_IN
 
 #define BOOSTER_HINT \
-	"booster made it, and cannot start tcunlock. Keep the driver out, with 'modules' and " \
+	"booster made it, and cannot hold the driver back. Keep that out, with 'modules' and " \
 	"'modules_force_load' in /etc/booster.yaml, and then rebuild it."
+#define MAY_BE_A_COPY	" If a hook of your own copies it there, copy it again."
+#define NO_OWNER \
+	"Rebuild it in the way that it was made. If nothing boots it, add .bak to its name."
 
 /*
  * The first row that fits counts, so a distribution's wrapper comes before the
@@ -48,7 +29,6 @@ static const struct owner owners[] = {
 		.images = "*/@(EFI/Linux/*|+([0-9a-f])/%p/*)",
 		.command = "limine-mkinitcpio",
 		.advice = "sudo limine-mkinitcpio",
-		.lists_digests = true,
 	}, {	/* openSUSE with systemd-boot or GRUB's boot entries */
 		.images = "*/%r/initrd-+([0-9a-f])",
 		.command = "sdbootutil --no-reuse-initrd --default-snapshot add-all-kernels",
@@ -66,7 +46,7 @@ static const struct owner owners[] = {
 		.images = "!(*/booster*)",
 		.command = "mkinitcpio -p %p",
 		.advice = "sudo mkinitcpio -P",
-		.hint = "If its preset names a configuration file, end that file with the line: "
+		.hint = " If its preset names a configuration file, end that file with the line: "
 			DROP_IN_LINE,
 	}, {	/* Debian, Ubuntu, Pop!_OS and Proxmox, with the copies that their hooks make */
 		.images = "@(/boot/initrd.img-%r|*/%r/*|*/EFI/*)",
@@ -74,7 +54,7 @@ static const struct owner owners[] = {
 		.advice = "sudo update-initramfs -u -k all",
 	}, {	/* Fedora, openSUSE with GRUB, and Debian with dracut */
 		.images = "/boot/@(initramfs-%r.img|initrd?(.img)-%r)",
-		.command = "dracut --force %i" DRAFT_SUFFIX " %r",
+		.command = "dracut --force %i %r",
 		.advice = "sudo dracut --force --regenerate-all",
 	}, {	/* systemd's own names */
 		.needs = "/lib/modules/%r/vmlinuz",
@@ -88,28 +68,6 @@ static const struct owner owners[] = {
 		.advice = "sudo kernel-install add-all",
 	},
 };
-
-static bool has_program(const char *name)
-{
-	struct words folders __free(words) = {};
-	const char *folder;
-
-	words_cut(&folders, PROGRAM_PATH, ":");
-	for_each_word(folder, &folders)
-		if (tree_has("%s/%s", folder, name))
-			return true;
-	return false;
-}
-
-/* Ubuntu's update-initramfs runs dracut if that is installed with its kernel hook. */
-static enum generator generator_of(const struct kernel *kernel)
-{
-	if (kernel->pkgbase && has_program("mkinitcpio"))
-		return MKINITCPIO;
-	if (has_program("update-initramfs") && !tree_has("/etc/kernel/postinst.d/dracut"))
-		return INITRAMFS_TOOLS;
-	return has_program("dracut") ? DRACUT : NO_GENERATOR;
-}
 
 static char *fill_in(const char *text, const struct kernel *kernel, const char *path)
 {
@@ -136,7 +94,7 @@ const struct owner *image_owner(const struct kernel *kernel, const struct image 
 {
 	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(owners) && !image->is_boosters; i++) {
+	for (i = 0; i < ARRAY_SIZE(owners) && !image_has(image, MARK_BOOSTER); i++) {
 		char *images __free(text) = fill_in(owners[i].images, kernel, "");
 
 		if (matches(image->path, images) && is_installed(&owners[i], kernel))
@@ -145,13 +103,15 @@ const struct owner *image_owner(const struct kernel *kernel, const struct image 
 	return NULL;
 }
 
-const char *image_hint(const struct kernel *kernel, const struct image *image)
+char *image_hint(const struct kernel *kernel, const struct image *image)
 {
 	const struct owner *owner = image_owner(kernel, image);
 
-	if (image->is_boosters)
-		return BOOSTER_HINT;
-	return owner ? owner->hint : "We do not know what made it. " NO_OWNER;
+	if (image_has(image, MARK_BOOSTER))
+		return xstrdup(" " BOOSTER_HINT);
+	if (!owner)
+		return xstrdup(" We do not know what made it. " NO_OWNER);
+	return xasprintf("%s%s", is_in_folder(image) ? MAY_BE_A_COPY : "", owner->hint ?: "");
 }
 
 const struct owner *kernel_owner(const struct kernel *kernel)
@@ -168,62 +128,50 @@ const struct owner *kernel_owner(const struct kernel *kernel)
 	return NULL;
 }
 
-bool generator_command(struct words *argv, const struct kernel *kernel, const struct image *image)
+char *generator_command(const struct kernel *kernel, const struct image *image)
 {
 	const struct owner *owner = image_owner(kernel, image);
-	struct words words __free(words) = {};
-	const char *word;
 
-	words_cut(&words, owner ? owner->command : "", " ");
-	for_each_word(word, &words) {
-		char *filled __free(text) = fill_in(word, kernel, image->path);
-
-		words_add(argv, "%s", filled);
-	}
-	return owner;
+	return owner ? fill_in(owner->command, kernel, image->path) : NULL;
 }
 
-static __noreturn void exec_in_tree(const struct words *argv, const char *root)
+static __noreturn void exec_in_tree(const char *command)
 {
+	char *root = root_path("/");
+	struct words argv = {};
+
+	words_cut(&argv, command, " ");
 	dup2(STDERR_FILENO, STDOUT_FILENO);
+	signal(SIGXFSZ, SIG_DFL);
 	setenv("PATH", PROGRAM_PATH, true);
 
-	/* Proxmox's hook then leaves its copies alone, for change/proxmox.c to replace. */
-	if (has_hidden_copies())
-		setenv("INITRAMFS_TOOLS_KERNEL_HOOK", "1", true);
+	/* For packaging/updates/after-update, which would warn of the work that is under way. */
+	setenv("TCUNLOCK_REBUILDING", "1", true);
 	if ((root_is_foreign() && chroot(root)) || chdir("/"))
-		complain("cannot enter %s to run %s: %s", root, argv->word[0], strerror(errno));
-	else if (execvp(argv->word[0], argv->word))
-		complain("cannot run %s: %s", argv->word[0], strerror(errno));
+		complain("cannot enter %s to run %s: %s", root, argv.word[0], strerror(errno));
+	else if (execvp(argv.word[0], argv.word))
+		complain("cannot run %s: %s", argv.word[0], strerror(errno));
 	_exit(EXIT_FAILURE);
 }
 
-bool generator_run(const struct words *argv, int input)
+/* Ctrl-C stops the generator, and perhaps in the middle of an image. We must stay to say so. */
+bool generator_run(const char *command)
 {
-	char *root __free(text) = root_path("/");
-	sigset_t none;
-	int status;
+	sighandler_t before;
+	int status = -1;
 	pid_t child;
 
 	fflush(NULL);
+	before = signal(SIGINT, SIG_IGN);
 	child = fork();
 	if (!child) {
-		/* The caller holds signals back from us; the generator should hear them. */
-		sigemptyset(&none);
-		sigprocmask(SIG_SETMASK, &none, NULL);
-		signal(SIGXFSZ, SIG_DFL);
-		dup2(input, STDIN_FILENO);
-		exec_in_tree(argv, root);
+		signal(SIGINT, before);
+		exec_in_tree(command);
 	}
-	return child > 0 && waitpid(child, &status, 0) == child && !status;
-}
-
-char *generator_load_command(const struct kernel *kernel, const char *module)
-{
-	enum generator generator = generator_of(kernel);
-
-	return xasprintf("echo '%s%s%s' | sudo tee -a %s", usage[generator].before, module,
-			 usage[generator].after, usage[generator].file);
+	if (child > 0)
+		waitpid(child, &status, 0);
+	signal(SIGINT, before);
+	return !status;
 }
 
 const char *generator_rebuild_command(const struct kernel *kernel)

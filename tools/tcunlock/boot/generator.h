@@ -15,34 +15,24 @@ struct owner {
 	const char *command;
 	const char *advice;	/* what a person types to rebuild them all */
 	const char *hint;	/* what to try if the command leaves us out; or NULL */
-	bool lists_digests;	/* in its menu, so a new image cannot wait on the stage */
 };
 
 /* NULL if we know of none. */
 const struct owner *image_owner(const struct kernel *kernel, const struct image *image);
 
-#define NO_OWNER \
-	"Rebuild it in the way that it was made. If nothing boots it, add .bak to its name."
-
-/* What to tell a person whose image lacks us. NULL only if it has an owner. */
-const char *image_hint(const struct kernel *kernel, const struct image *image);
+/* What to try if no rebuild mends @image: sentences, each after a space. The caller frees it. */
+char *image_hint(const struct kernel *kernel, const struct image *image);
 
 /* The owner of one of its images, or else any that is installed; or NULL. */
 const struct owner *kernel_owner(const struct kernel *kernel);
 
-/* The command that rebuilds @image. Returns false if it has no owner. */
-bool generator_command(struct words *argv, const struct kernel *kernel, const struct image *image);
+/* The command that rebuilds @image, or NULL if it has no owner. The caller frees it. */
+char *generator_command(const struct kernel *kernel, const struct image *image);
 
-/*
- * Run it in the system tree, with its output on standard error. Returns whether it succeeded.
- * @input becomes its standard input, so that a lock on that lasts even if we are killed.
- */
-bool generator_run(const struct words *argv, int input);
+/* Run it in the system tree, with its output on standard error. Returns whether it succeeded. */
+bool generator_run(const char *command);
 
-/* A shell command that has the next image load @module. */
-char *generator_load_command(const struct kernel *kernel, const char *module);
-
-/* One that rebuilds every image. */
+/* For a person: one that rebuilds every image. */
 const char *generator_rebuild_command(const struct kernel *kernel);
 
 #endif

@@ -3,21 +3,33 @@
 #include <unistd.h>
 
 #include "archives.h"
-#include "base/root.h"
-#include "base/tree.h"
+#include "base/memo.h"
 #include "host/kmodule.h"
-#include "host/modprobe.h"
-#include "host/settings.h"
 #include "image.h"
-#include "logic/pins.h"
+#include "lib/output.h"
+#include "lib/root.h"
+#include "lib/tree.h"
+#include "rules/modprobe.h"
+#include "rules/modules_dep.h"
 
 #define MODULES_FOLDER	"lib/modules/"
-#define FIRMWARE_FOLDER	"/" TCU_FIRMWARE_DIR "/"
 
-/* The files whose mere presence starts the loader. */
-static const char * const starters[] = {
-	"*/sysinit.target.wants/tcunlock.service",
-	"*/dracut/hooks/cmdline/00-load-tcunlock.sh",
+static const char * const mark_paths[MARK_COUNT] = {
+	[MARK_INIT]		= "init",
+	[MARK_SYSTEMD]		= "*/systemd/system/initrd.target",
+	[MARK_BOOSTER]		= "etc/booster.init.yaml",
+	[MARK_INNER_IMAGE]	= "@(squash|erofs)[-/]root.img",
+	[MARK_OLD_LOADER]	= "usr/lib/tcunlock/load",
+	[MARK_HOLD]		= "usr/lib/tcunlock/hold",
+	[MARK_HOLD_STARTER]	= "*/@(sysinit.target.wants|dracut/hooks/cmdline)/*tcunlock*",
+	[MARK_EARLY_HOOK]	= "hooks/tcunlock",
+};
+
+const char * const image_fault_texts[IMAGE_FAULT_COUNT] = {
+	[IMAGE_IN_ORDER]	= "is in order",
+	[IMAGE_UNREADABLE]	= "cannot be read, so what it does is not known",
+	[IMAGE_LOADS_DRIVER]	= "loads NVIDIA's driver before tcunlock can run",
+	[IMAGE_OF_OLD_RELEASE]	= "holds an older tcunlock, which ignores your present settings",
 };
 
 static struct blob read_entry(struct archive *archive, struct archive_entry *entry)
@@ -28,24 +40,16 @@ static struct blob read_entry(struct archive *archive, struct archive_entry *ent
 
 	if (size > KMODULE_LIMIT)
 		size = 0;
-	blob.data = xmalloc(size + 1);
+	blob.data = xmalloc(size);
 	got = archive_read_data(archive, blob.data, size);
 	blob.size = got < 0 ? 0 : got;
-	blob.data[blob.size] = '\0';
 	return blob;
 }
 
-/* In place of @old, since a later archive's file replaces an earlier one's. */
-static char *read_text(char *old, struct archive *archive, struct archive_entry *entry)
+/* initramfs-tools lists its scripts in the order that it runs them. */
+static bool runs_before_udev(struct blob file)
 {
-	struct blob blob = read_entry(archive, entry);
-
-	free(old);
-	return text_from_blob(&blob);
-}
-
-static bool runs_before_udev(const char *order)
-{
+	char *order __free(text) = text_from_blob(&file);
 	const char *ours = strstr(order, "/init-top/tcunlock ");
 	const char *udev = strstr(order, "/init-top/udev ");
 
@@ -58,36 +62,13 @@ static void note_module(struct image *image, const char *path, struct archive *a
 	char *name __free(text) = module_name(path);
 	struct blob file;
 
-	words_add(&image->modules, "%s", name);
-	if (image->release && !matches(name, "@(tcunlock|" NVIDIA_DRM ")"))
-		return;
+	if (names_our_modules(name))
+		words_add(&image->modules, "%s", name);
 
-	file = read_entry(archive, entry);
 	/* booster, for one, keeps the modules in no folder of their kernel's name. */
-	if (!image->release)
+	if (!image->release) {
+		file = read_entry(archive, entry);
 		image->release = kmodule_release(&file);
-	if (matches(name, NVIDIA_DRM)) {
-		free(image->drm_parameters);
-		image->drm_parameters = kmodule_parameters(&file);
-	} else if (!strcmp(name, "tcunlock")) {
-		free(image->module);
-		image->module = kmodule_identity(&file);
-	} else {
-		blob_free(&file);
-	}
-}
-
-static void note_modprobe_file(struct image *image, const char *path, struct archive *archive,
-			       struct archive_entry *entry)
-{
-	struct blob file = read_entry(archive, entry);
-
-	words_add(&image->modprobe_paths, "/%s", path);
-	words_add(&image->modprobe_texts, "%s", (char *)file.data);
-	if (!strcmp(path, &SETTINGS_PATH[1])) {
-		free(image->settings);
-		image->settings = text_from_blob(&file);
-	} else {
 		blob_free(&file);
 	}
 }
@@ -102,105 +83,100 @@ static void note_release(struct image *image, const char *path)
 	image->release = must(strndup(release, strcspn(release, "/")));
 }
 
-/* The kernel finds firmware in several folders, and also compressed. */
-static void note_firmware(struct image *image, const char *path)
-{
-	const char *name = strstr(path, FIRMWARE_FOLDER) + strlen(FIRMWARE_FOLDER);
-	const char *end = strstr(name, ".bin") + strlen(".bin");
-
-	words_add(&image->firmware, "%.*s", (int)(end - name), name);
-}
-
 static void note_entry(void *context, struct archive *archive, struct archive_entry *entry)
 {
-	char *order __free(text) = NULL;
-	struct image *image = context;
 	const char *path = archive_entry_pathname(entry) ?: "";
-	size_t i;
+	struct image *image = context;
+	enum image_mark mark;
 
 	path += strspn(path, "./");
 	note_release(image, path);
 	if (archive_entry_filetype(entry) == AE_IFDIR)
 		return;
 
-	if (matches(path, "*lib/modules/*.ko?(.*)")) {
+	if (matches(path, "*lib/modules/*.ko?(.*)"))
 		note_module(image, path, archive, entry);
-	} else if (!strcmp(path, "init")) {
-		image->has_init = true;
-	} else if (matches(path, "@(squash|erofs)[-/]root.img")) {
-		image->has_inner_image = true;
-	} else if (matches(path, "*" FIRMWARE_FOLDER "*/*.bin?(.*)")) {
-		note_firmware(image, path);
-	} else if (matches(path, "*/modprobe.d/*.conf")) {
-		note_modprobe_file(image, path, archive, entry);
-	} else if (matches(path, "@(crypto_keyfile.bin|etc/cryptsetup-keys.d/*)")) {
-		image->has_disk_key = true;
-	} else if (matches(path, "@(etc|cryptroot)/crypttab")) {
-		image->crypttab = read_text(image->crypttab, archive, entry);
-	} else if (!strcmp(path, "usr/lib/tcunlock/load")) {
-		image->has_loader = true;
-	} else if (!strcmp(path, "scripts/init-top/ORDER")) {
-		order = read_text(NULL, archive, entry);
-		image->starts_loader |= runs_before_udev(order);
-	} else if (!strcmp(path, "etc/booster.init.yaml")) {
-		image->is_boosters = true;
-	} else if (!strcmp(path, "hooks/tcunlock")) {
-		image->has_early_hook = true;
-	} else if (matches(path, "*/systemd/system/initrd.target")) {
-		image->has_systemd = true;
-	} else if (strstr(path, "tcunlock")) {
-		for (i = 0; i < ARRAY_SIZE(starters); i++)
-			image->starts_loader |= matches(path, starters[i]);
-	}
+	if (!strcmp(path, "scripts/init-top/ORDER") && runs_before_udev(read_entry(archive, entry)))
+		image->marks |= BIT(MARK_HOLD_STARTER);
+	for (mark = 0; mark < MARK_COUNT; mark++)
+		if (matches(path, mark_paths[mark]))
+			image->marks |= BIT(mark);
 }
 
-static int read_file(struct image *image, int fd, size_t size)
+static int read_file(struct image *image)
 {
-	int err = archives_read(fd, size, note_entry, image);
+	char *real __free(text) = root_path("%s", image->path);
+	size_t size = 0;
+	int fd = real ? blob_open(real, &size) : -ELOOP, err;
 
-	/* mkinitcpio's own init runs its hooks, and systemd takes the place of that. */
-	image->starts_loader |= image->has_early_hook && !image->has_systemd;
+	if (fd < 0)
+		return fd;
+	err = archives_read(fd, size, note_entry, image);
+	close(fd);
 
 	/* Without an init it cannot boot. With no modules either, it is microcode or the like. */
-	if (!err && image->has_init)
+	if (!err && image_has(image, MARK_INIT))
 		return 0;
-	return image->has_init || image->release ? -EBADMSG : err ?: -ENOEXEC;
+	return image_has(image, MARK_INIT) || image->release ? -EBADMSG : err ?: -ENOEXEC;
+}
+
+static bool recall(struct image *image)
+{
+	const char *release, *modules;
+
+	if (json_unpack(memo_recall(image->path), "[iiss]", &image->error, &image->marks, &release,
+			&modules))
+		return false;
+	image->release = *release ? xstrdup(release) : NULL;
+	words_cut(&image->modules, modules, " ");
+	return true;
 }
 
 void image_read(struct image *image, const char *path)
 {
-	char *real __free(text) = root_path("%s", path);
-	size_t size = 0;
-	int fd = real ? blob_open(real, &size) : -ELOOP;
-	char *release;
-	int err = fd;
+	char *modules __free(text) = NULL;
 
-	*image = (struct image){};
-	if (fd >= 0) {
-		err = read_file(image, fd, size);
-		close(fd);
+	*image = (struct image){ .path = xstrdup(path) };
+	if (recall(image))
+		return;
+
+	image->error = read_file(image);
+	if (image->error) {
+		free_words(&image->modules);
+		image->marks = 0;
 	}
-	if (err) {
-		release = image->release;
-		image->release = NULL;
-		free_image(image);
-		*image = (struct image){ .error = err, .release = release };
-	}
-	image->path = xstrdup(path);
+
+	/* A failure may be the disk's, or ours alone, so it is looked at again. */
+	modules = words_join(&image->modules, " ");
+	if (!image->error || (image->error == -ENOEXEC && !is_image(image)))
+		memo_note(path, json_pack("[iiss]", image->error, image->marks,
+					  image->release ?: "", modules));
 }
 
 void free_image(struct image *image)
 {
 	free_words(&image->modules);
-	free_words(&image->firmware);
-	free(image->module);
-	free(image->settings);
-	free(image->crypttab);
-	free(image->drm_parameters);
-	free_words(&image->modprobe_paths);
-	free_words(&image->modprobe_texts);
 	free(image->release);
 	free(image->path);
+}
+
+static bool holds_driver_back(const struct image *image)
+{
+	/* mkinitcpio's own init runs its hooks, and systemd takes the place of that. */
+	return image_has(image, MARK_HOLD) &&
+	       (image_has(image, MARK_HOLD_STARTER) ||
+		(image_has(image, MARK_EARLY_HOOK) && !image_has(image, MARK_SYSTEMD)));
+}
+
+enum image_fault image_fault(const struct image *image)
+{
+	if (image->error)
+		return IMAGE_UNREADABLE;
+	if (image_has(image, MARK_OLD_LOADER) && words_has(&image->modules, "tcunlock"))
+		return IMAGE_OF_OLD_RELEASE;
+	if (words_find(&image->modules, NVIDIA_CORE) && !holds_driver_back(image))
+		return IMAGE_LOADS_DRIVER;
+	return IMAGE_IN_ORDER;
 }
 
 bool is_image_name(const char *path)

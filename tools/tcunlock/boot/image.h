@@ -6,6 +6,19 @@
 #include "lib/blob.h"
 #include "lib/words.h"
 
+/* The files that tell us something by being there. */
+enum image_mark {
+	MARK_INIT,
+	MARK_SYSTEMD,
+	MARK_BOOSTER,		/* that generator has no hooks, so it cannot hold the driver back */
+	MARK_INNER_IMAGE,	/* a squashed file system, which we do not look into */
+	MARK_OLD_LOADER,
+	MARK_HOLD,		/* our script, which keeps the driver from loading in the image */
+	MARK_HOLD_STARTER,	/* runs that ahead of udev */
+	MARK_EARLY_HOOK,	/* ours, for mkinitcpio */
+	MARK_COUNT
+};
+
 struct image {
 	char *path;		/* in the system tree */
 	/*
@@ -14,24 +27,35 @@ struct image {
 	 */
 	int error;
 	char *release;		/* of the kernel whose modules it holds, or NULL */
-	bool has_init;
-	bool has_systemd;
-	bool is_boosters;	/* that generator has no hooks, so it cannot start us */
-	bool has_inner_image;	/* a squashed file system, which we do not look into */
-	struct words modules;	/* by the kernel's names */
-	struct words firmware;	/* ours, as PROFILE/NAME */
-	char *module;		/* the kmodule_identity() of ours, or NULL */
-	char *settings;		/* the text of our settings file, or NULL */
-	bool has_loader;
-	bool has_early_hook;	/* ours, for mkinitcpio */
-	bool starts_loader;	/* ahead of udev */
-	char *crypttab;		/* or NULL */
-	bool has_disk_key;	/* where mkinitcpio or systemd looks for one unasked */
-	char *drm_parameters;	/* the kmodule_parameters() of nvidia-drm, or NULL */
-	struct words modprobe_paths, modprobe_texts;
+	struct words modules;	/* by the kernel's names; see names_our_modules() */
+	unsigned int marks;
 };
 
-/* Read the file at @path, a piece at a time. */
+static inline bool image_has(const struct image *image, enum image_mark mark)
+{
+	return image->marks & BIT(mark);
+}
+
+/* Whether it lies deeper than the top of /boot, where generators put what they have made. */
+static inline bool is_in_folder(const struct image *image)
+{
+	return matches(image->path, "/*/*/*");
+}
+
+enum image_fault {
+	IMAGE_IN_ORDER,
+	IMAGE_UNREADABLE,
+	IMAGE_LOADS_DRIVER,
+	IMAGE_OF_OLD_RELEASE,
+	IMAGE_FAULT_COUNT
+};
+
+/* Each continues a sentence that starts with the image's path. */
+extern const char * const image_fault_texts[IMAGE_FAULT_COUNT];
+
+enum image_fault image_fault(const struct image *image);
+
+/* Read the file at @path, a piece at a time, unless an earlier run has. */
 void image_read(struct image *image, const char *path);
 void free_image(struct image *image);
 

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-
-#include "base/root.h"
 #include "image_search.h"
 #include "partitions.h"
+
+/* What a generator writes first, and renames or removes when it is done. */
+#define TEMPORARY_FILES	"*.@(new|tmp|dpkg-bak)"
 
 static bool is_named_for(const char *path, const struct kernel *kernel)
 {
@@ -40,7 +39,8 @@ static void consider(struct kernels *kernels, struct unchecked *unchecked, const
 		kernel->image[kernel->image_count++] = image;
 		return;
 	}
-	if (is_image(&image) && !image.release && (image.error || image.has_inner_image))
+	if (is_image(&image) && !image.release &&
+	    (image.error || image_has(&image, MARK_INNER_IMAGE)))
 		words_add(&unchecked->unreadable, "%s", path);
 	free_image(&image);
 }
@@ -57,41 +57,11 @@ void images_search(struct kernels *kernels, struct unchecked *unchecked)
 
 	kernels_forget_images(kernels);
 	for_each_word(path, &files.current)
-		if (!is_temporary(path))
+		if (!matches(path, TEMPORARY_FILES))
 			consider(kernels, unchecked, path);
 	for_each_word(path, &files.spare)
 		if (is_image_name(path) || matches(path, "*/@(EFI/Linux|limine_history)/*.efi*"))
 			words_add(&unchecked->spare, "%s", path);
-}
-
-static bool fits_again(const char *path)
-{
-	char *real __free(text) = root_path("%s", path);
-	struct statvfs folder;
-	struct stat file;
-
-	/* Root may use the blocks that are kept back. */
-	return !real || stat(real, &file) || statvfs(real, &folder) ||
-	       (off_t)(folder.f_bfree * folder.f_frsize) >= file.st_size;
-}
-
-char *image_without_room(const struct kernels *kernels, const struct kernel *kernel)
-{
-	struct boot_files files __free(boot_files) = {};
-	const char *path, *crowded = NULL;
-	const struct kernel *other;
-
-	boot_files_find(&files);
-	for_each_word(path, &files.current) {
-		if (!is_image_name(path) && !matches(path, "*.efi"))
-			continue;
-		if (is_named_for(path, kernel))
-			return NULL;
-		for_each_kernel(other, kernels)
-			if (is_named_for(path, other) && !fits_again(path))
-				crowded = path;
-	}
-	return crowded ? xstrdup(crowded) : NULL;
 }
 
 void free_unchecked(struct unchecked *unchecked)

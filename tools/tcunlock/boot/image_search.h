@@ -16,10 +16,4 @@ struct unchecked {
 void images_search(struct kernels *kernels, struct unchecked *unchecked);
 void free_unchecked(struct unchecked *unchecked);
 
-/*
- * If @kernel has no image yet, and another kernel's would not fit a second time where it is,
- * return that one's path; the caller frees it. This reads no image, and goes by their names.
- */
-char *image_without_room(const struct kernels *kernels, const struct kernel *kernel);
-
 #endif

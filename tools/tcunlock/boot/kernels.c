@@ -1,48 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "base/tree.h"
 #include "host/kmodule.h"
-#include "host/modprobe.h"
 #include "kernels.h"
+#include "lib/tree.h"
+#include "rules/modprobe.h"
+#include "rules/modules_dep.h"
 
 #define OLDEST_KERNEL	"6.1"
 
-static char *path_of(const struct kernel *kernel, const char *file)
+/* A crash soon after a build can leave the file empty or cut short. */
+static bool is_whole(const char *path)
 {
-	return xasprintf("%s/%s", *file == '/' ? "" : kernel->folder, file);
+	struct blob file;
+	bool whole = !tree_load(&file, path, KMODULE_LIMIT) && kmodule_unpack(&file);
+
+	blob_free(&file);
+	return whole;
 }
 
-static void read_our_module(struct kernel *kernel, const char *file)
-{
-	char *path = path_of(kernel, file);
-	struct blob contents;
-
-	if (!kernel->module && !tree_load(&contents, path, KMODULE_LIMIT))
-		kernel->module = kmodule_identity(&contents);
-	if (kernel->module && !kernel->module_path)
-		kernel->module_path = path;
-	else
-		free(path);
-}
-
-/* modules.dep, since modprobe finds no module that is not in it. */
 static void list_modules(struct kernel *kernel)
 {
-	char *path __free(text) = xasprintf("%s/modules.dep", kernel->folder);
-	struct words lines __free(words) = {};
-	char *line;
+	struct words paths __free(words) = {};
+	const char *path;
 
-	tree_lines(&lines, path);
-	for_each_word(line, &lines) {
-		char *name __free(text) = NULL;
+	modules_dep_read(&paths, kernel->folder);
+	for_each_word(path, &paths) {
+		char *name __free(text) = module_name(path);
 
-		*strchrnul(line, ':') = '\0';
-		name = module_name(line);
 		words_add(&kernel->modules, "%s", name);
-		if (!strcmp(name, "tcunlock"))
-			read_our_module(kernel, line);
-		else if (!kernel->drm_path && matches(name, NVIDIA_DRM))
-			kernel->drm_path = path_of(kernel, line);
 	}
+
+	path = module_path_find(&paths, "tcunlock");
+	kernel->module_path = path && is_whole(path) ? xstrdup(path) : NULL;
+	path = module_path_find(&paths, NVIDIA_DRM);
+	kernel->drm_path = path ? xstrdup(path) : NULL;
 }
 
 static void add_kernel(struct kernels *kernels, const char *folder)
@@ -105,7 +95,6 @@ void kernels_free(struct kernels *kernels)
 	for_each_kernel(kernel, kernels) {
 		free(kernel->image);
 		free(kernel->pkgbase);
-		free(kernel->module);
 		free(kernel->module_path);
 		free(kernel->drm_path);
 		free_words(&kernel->modules);

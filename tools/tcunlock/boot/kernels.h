@@ -9,9 +9,8 @@ struct kernel {
 	char *release;
 	char *folder;		/* of its modules */
 	bool supported;		/* new enough for the module */
-	struct words modules;	/* by the kernel's names */
+	struct words modules;	/* by the kernel's names; see modules_dep_read() */
 	char *module_path;	/* of ours; NULL if it is not built */
-	char *module;		/* its kmodule_identity() */
 	char *drm_path;		/* of nvidia-drm, or NULL */
 	char *pkgbase;		/* Arch's name for it */
 	struct image *image;	/* none until images_search() */

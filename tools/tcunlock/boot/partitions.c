@@ -3,8 +3,8 @@
 #include <mntent.h>
 #include <stdio.h>
 
-#include "base/root.h"
-#include "base/tree.h"
+#include "lib/root.h"
+#include "lib/tree.h"
 #include "partitions.h"
 
 #define MACHINE_ID_LENGTH	32
@@ -200,7 +200,7 @@ void free_boot_files(struct boot_files *files)
 
 bool has_hidden_copies(void)
 {
-	char *first __free(text) = tree_line(PROXMOX_PARTITIONS);
+	char *first __free(text) = tree_line("/etc/kernel/proxmox-boot-uuids");
 
 	return first;
 }

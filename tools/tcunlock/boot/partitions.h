@@ -18,20 +18,7 @@ void free_boot_files(struct boot_files *files);
 /* Add the regular files below @folder that are not hidden, in order. Links are not followed. */
 void list_files(struct words *files, struct words *closed, const char *folder);
 
-/* What a generator writes first, and renames or removes when it is done. */
-#define TEMPORARY_FILES	"*.@(new|tmp|dpkg-bak)"
-
-/* The one that we use. */
-#define DRAFT_SUFFIX	".new"
-
-static inline bool is_temporary(const char *path)
-{
-	return matches(path, TEMPORARY_FILES);
-}
-
-/* Proxmox copies the images to the partitions that this lists, and mounts them only for that. */
-#define PROXMOX_PARTITIONS	"/etc/kernel/proxmox-boot-uuids"
-
+/* Proxmox boots copies of the images, from partitions that it mounts only to write them. */
 bool has_hidden_copies(void);
 
 #endif

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "base/tree.h"
 #include "host/module_state.h"
 #include "host/roster.h"
+#include "lib/tree.h"
 #include "logic/result.h"
 #include "system.h"
+
+#define RUNNING_RELEASE	"/proc/sys/kernel/osrelease"
 
 void system_read(struct system *system)
 {
@@ -74,22 +76,35 @@ unsigned int system_families(const struct system *system)
 	return families;
 }
 
-const struct kernel *system_kernel(const struct system *system)
+static const struct kernel *kernel_named_in(const struct system *system, const char *path)
 {
-	char *running __free(text) = tree_line("/proc/sys/kernel/osrelease");
+	char *release __free(text) = tree_line("%s", path);
 
-	return kernel_named(&system->kernels, running) ?: system_newest_kernel(system);
+	return kernel_named(&system->kernels, release);
 }
 
-const struct kernel *system_newest_kernel(const struct system *system)
+const struct kernel *system_kernel(const struct system *system)
+{
+	return kernel_named_in(system, RUNNING_RELEASE) ?: system_next_kernel(system);
+}
+
+const struct kernel *system_next_kernel(const struct system *system)
 {
 	static const struct kernel none = { .release = "" };
+	const struct kernel *running = kernel_named_in(system, RUNNING_RELEASE);
 	const struct kernel *kernel, *newest = &none;
 
-	for_each_kernel(kernel, &system->kernels)
-		if (strverscmp(kernel->release, newest->release) > 0)
-			newest = kernel;
-	return newest;
+	/* Arch has several kinds side by side, such as linux-lts, and one release of each. */
+	if (running && running->pkgbase)
+		newest = running;
+	else
+		for_each_kernel(kernel, &system->kernels)
+			if (strverscmp(kernel->release, newest->release) > 0)
+				newest = kernel;
+
+	/* Proxmox lets its owner pin one, for a boot or for good. */
+	return kernel_named_in(system, "/etc/kernel/next-boot-pin") ?:
+	       kernel_named_in(system, "/etc/kernel/proxmox-boot-pin") ?: newest;
 }
 
 const struct store *system_store(struct system *system, enum tcu_family family)
@@ -97,7 +112,7 @@ const struct store *system_store(struct system *system, enum tcu_family family)
 	struct store *store = &system->store[family];
 
 	if (!store->files)
-		store_read(store, family);
+		store_recall(store, family);
 	return store;
 }
 

@@ -5,9 +5,9 @@
 
 #include "firmware/inventory.h"
 #include "host/cards.h"
-#include "host/modprobe.h"
 #include "host/plan.h"
 #include "image_search.h"
+#include "rules/modprobe.h"
 
 struct system {
 	struct cards cards;
@@ -19,11 +19,12 @@ struct system {
 	struct unchecked unchecked;
 	struct store store[TCU_FAMILY_COUNT];	/* use system_store() */
 	bool check;			/* apply.c is to change only this structure */
+	bool rebuilds_only_old;		/* the owner is turning something off, not on */
 	bool forgotten;			/* the owner has just had the settings removed */
 	bool changed;			/* apply.c has changed the system, or would have */
 };
 
-/* The images are slow to read, and the hooks need none, so that is a step of its own. */
+/* The images may be slow to read, and some commands need none, so that is a step of its own. */
 void system_read(struct system *system);
 void system_read_images(struct system *system);
 void free_system(struct system *system);
@@ -42,11 +43,11 @@ void system_expected_cards(struct words *addresses, const struct system *system)
 /* The generations of the targeted cards, a bit for each. */
 unsigned int system_families(const struct system *system);
 
-/* The running kernel if it is installed, or else the newest; an empty one if there is none. */
+/* The running kernel if it is installed, or else the next boot's. */
 const struct kernel *system_kernel(const struct system *system);
 
-/* The one that the next boot most likely starts. */
-const struct kernel *system_newest_kernel(const struct system *system);
+/* The one that the next boot most likely starts; an empty one if there is none. */
+const struct kernel *system_next_kernel(const struct system *system);
 
 /* Checked on first use. */
 const struct store *system_store(struct system *system, enum tcu_family family);

@@ -4,23 +4,23 @@
 #include <unistd.h>
 
 #include "apply.h"
-#include "backup.h"
-#include "base/root.h"
-#include "base/tree.h"
 #include "boot/awake.h"
-#include "boot/generator.h"
-#include "boot/image_plan.h"
 #include "boot/partitions.h"
 #include "host/roster.h"
-#include "host/settings_fault.h"
 #include "lib/output.h"
+#include "lib/root.h"
+#include "lib/tree.h"
 #include "rebuild.h"
+#include "rules/settings_fault.h"
 
-/* On a folder, so that there is no lock file to leave behind. It lasts until we exit. */
+/*
+ * On a folder, so that there is no lock file to leave behind. A generator inherits it, so that
+ * if we are killed, the next command does not judge an image that is still being written.
+ */
 static void lock(void)
 {
 	char *etc __free(text) = root_path("/etc");
-	int fd = etc ? open(etc, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+	int fd = etc ? open(etc, O_RDONLY | O_DIRECTORY) : -1;
 
 	if (fd < 0 || access(etc, W_OK))
 		die("cannot change %s: %s%s", etc ?: "/etc", strerror(errno),
@@ -31,25 +31,12 @@ static void lock(void)
 	flock(fd, LOCK_EX);
 }
 
-static void begin(struct system *system, bool check)
+void apply_begin(struct system *system, bool check)
 {
 	lock();
 	system_read(system);
-	system->check = check;
-	if (backup_exists())
-		apply_note_change(system);
-}
-
-void apply_begin(struct system *system)
-{
-	begin(system, false);
-	rebuild_resume(system);
-}
-
-void apply_begin_check(struct system *system)
-{
-	begin(system, true);
 	system_read_images(system);
+	system->check = check;
 }
 
 void apply_choose(struct system *system, const char *targets, bool once, bool dry_run)
@@ -108,44 +95,16 @@ bool apply_write(struct system *system)
 	return write_roster(system);
 }
 
-/* Add the images that are out of date: to @due if we can rebuild them, or else to @stuck. */
-static void list_stale_images(struct words *due, struct words *stuck, struct system *system)
-{
-	const struct kernel *kernel;
-	const struct image *image;
-
-	for_each_kernel(kernel, &system->kernels) {
-		for_each_image(image, kernel) {
-			if (!kernel->supported || !image_fault(system, kernel, image))
-				continue;
-			if (image_owner(kernel, image))
-				words_add(due, "%s", image->path);
-			else if (image->has_loader || settings_enabled(&system->settings))
-				words_add(stuck, "%s", image->path);
-		}
-	}
-}
-
 bool apply_images(struct system *system, struct words *rebuilt)
 {
-	struct words stuck __free(words) = {};
-	const char *path;
-	bool done;
+	bool done = rebuild_images(system, rebuilt);
 
-	if (system->check) {
-		list_stale_images(rebuilt, &stuck, system);
-		for_each_word(path, &stuck)
-			complain("%s would be left out of date. " NO_OWNER, path);
-		done = !stuck.count;
-	} else {
-		done = rebuild_images(system, rebuilt);
-	}
 	if (rebuilt->count)
 		apply_note_change(system);
 	return done;
 }
 
-static bool set_ticket(struct system *system, bool wanted)
+bool apply_ticket(struct system *system, bool wanted)
 {
 	if (system->guard.has_ticket == wanted)
 		return true;
@@ -156,34 +115,11 @@ static bool set_ticket(struct system *system, bool wanted)
 	return true;
 }
 
-static bool set_owed(const struct system *system, bool owed)
-{
-	return system->check || trial_set_owed(owed);
-}
-
-bool apply_end_trial(struct system *system)
-{
-	return set_ticket(system, false) && set_owed(system, false);
-}
-
-static bool is_applied(struct system *system)
-{
-	struct words stale __free(words) = {};
-
-	list_stale_images(&stale, &stale, system);
-	return !stale.count && settings_are_written(&system->settings);
-}
-
-/* The ticket comes last: until every image has the new settings, an old one could use it. */
+/* The ticket comes last, or an older release in an image could use it, with its own settings. */
 bool apply_settings(struct system *system, struct words *rebuilt)
 {
-	bool once = is_word(system->settings.guard, "once");
-
-	if (!(once && system->guard.has_ticket && is_applied(system)) &&
-	    !(set_ticket(system, false) && set_owed(system, once)))
-		return false;
-	return apply_write(system) && apply_images(system, rebuilt) && set_ticket(system, once) &&
-	       set_owed(system, false);
+	return apply_write(system) && apply_images(system, rebuilt) &&
+	       apply_ticket(system, is_word(system->settings.guard, "once"));
 }
 
 bool apply_reset_guard(struct system *system)
@@ -215,10 +151,8 @@ static char *describe_settings(const struct system *system)
 		return xstrdup("No boot will unlock a card until the settings are corrected.");
 	if (plan == PLAN_TRIPPED)
 		return xstrdup("Loading at boot is enabled, but the boot guard has tripped.");
-	if (plan == PLAN_TRIAL_OWED)
-		return xstrdup("Loading at boot is enabled for a single boot, but not yet armed.");
 	if (plan == PLAN_TRIAL_OVER)
-		return xstrdup("Loading at boot was enabled for a single boot, which has passed.");
+		return xstrdup("Loading at boot was enabled for a single boot, and none is left.");
 	return xasprintf("%s will %s %s.", once ? "The next boot, and no other," : "Every boot",
 			 settings->dry_run ? "check, but not unlock," : "try to unlock",
 			 is_word(settings->targets, "all") ? "each supported card" :
@@ -226,26 +160,22 @@ static char *describe_settings(const struct system *system)
 }
 
 /* A boot obeys its kernel and its image, whatever the settings say. NULL if all agree. */
-static char *describe_images(struct system *system)
+static char *describe_images(const struct system *system)
 {
-	const struct kernel *kernel, *newest = system_newest_kernel(system);
+	const struct kernel *kernel, *next = system_next_kernel(system);
 	const struct image *image;
 
-	if (backup_exists() && !system->check)
-		return xstrdup("a rebuild of the initramfs is unfinished");
 	for_each_kernel(kernel, &system->kernels) {
 		for_each_image(image, kernel) {
-			enum image_fault fault = image_fault(system, kernel, image);
+			bool is_damaged = kernel == next && image->error && image->error != -EACCES;
 
-			/* A copy of old settings does nothing without our loader. */
-			if (fault == IMAGE_OLD_SETTINGS && !image->has_loader)
-				continue;
-			if (fault && kernel->supported && !system->check && image->error != -EACCES)
-				return xasprintf("%s %s", image->path, image_fault_texts[fault]);
+			if (is_damaged || (!system->check && image_is_due(system, kernel, image)))
+				return xasprintf("%s %s", image->path,
+						 image_fault_texts[image_fault(image)]);
 		}
 	}
-	if (system->kernels.count && !newest->module && settings_enabled(&system->settings))
-		return xasprintf("the module is not built for Linux %s", newest->release);
+	if (system->kernels.count && !next->module_path && settings_enabled(&system->settings))
+		return xasprintf("the module is not built for Linux %s", next->release);
 	return NULL;
 }
 
@@ -262,7 +192,7 @@ static const char *private_image(const struct system *system)
 	return NULL;
 }
 
-char *describe_next_boot(struct system *system)
+char *describe_next_boot(const struct system *system)
 {
 	char *settings __free(text) = describe_settings(system);
 	char *images __free(text) = describe_images(system);

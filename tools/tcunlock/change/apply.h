@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Changing what the next boot does: the part that enable, disable, setup and import share.
+ * Changing what the next boot does: the part that enable, disable, setup and try share.
  * Nothing is written that is right already, and @system->changed says whether anything was.
  * Those that return bool complain and return false on failure. @rebuilt gets images' paths.
  */
@@ -9,11 +9,11 @@
 
 #include "boot/system.h"
 
-/* Wait for any other such command, and read the whole system. Dies if we may not change it. */
-void apply_begin(struct system *system);
-
-/* The same, but the functions below then change only @system, to what the system would become. */
-void apply_begin_check(struct system *system);
+/*
+ * Wait for any other such command, and read the whole system. Dies if we may not change it.
+ * With @check, the functions below change only @system, to what the system would become.
+ */
+void apply_begin(struct system *system, bool check);
 
 /* Enable in @system's settings, with a laptop's default. NULL keeps the targets. */
 void apply_choose(struct system *system, const char *targets, bool once, bool dry_run);
@@ -24,18 +24,18 @@ void apply_note_change(struct system *system);
 /* Write @system's settings, and note the cards that they target. */
 bool apply_write(struct system *system);
 
-/* Rebuild the images that are out of date. */
+/* Rebuild the images that are due. */
 bool apply_images(struct system *system, struct words *rebuilt);
 
-/* Both of those, and also give a trial its ticket, or take away one that is not wanted. */
-bool apply_settings(struct system *system, struct words *rebuilt);
+/* Give a trial boot its ticket, or take that away. */
+bool apply_ticket(struct system *system, bool wanted);
 
-/* Take away a trial's ticket, given or owed. */
-bool apply_end_trial(struct system *system);
+/* All three of those. */
+bool apply_settings(struct system *system, struct words *rebuilt);
 
 bool apply_reset_guard(struct system *system);
 
 /* What the next boot will do, by the settings and the images. The caller frees it. */
-char *describe_next_boot(struct system *system);
+char *describe_next_boot(const struct system *system);
 
 #endif

@@ -2,55 +2,45 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-#include "backup.h"
-#include "base/root.h"
 #include "boot/generator.h"
-#include "boot/image_plan.h"
+#include "copies.h"
 #include "lib/output.h"
-#include "proxmox.h"
+#include "lib/root.h"
 #include "rebuild.h"
-#include "safety_net.h"
-#include "stage.h"
 
-/* For the module, and for whatever else has grown since the image was made. */
+/* For whatever has grown since the image was made. */
 #define MARGIN		(4ULL * SZ_1M)
 
-/* One pass over the images. No command is worth running twice. */
-struct pass {
-	bool everything;	/* even the images that look in order */
-	struct words commands;
-	struct words failures;	/* for each command, why it failed or "" */
-	struct words written;
-};
+#define ONLY_ONE_SCREEN \
+	"NVIDIA's driver then loads after the root is mounted. Until that moment, only the screen that the firmware lights has a picture."
+#define RECOVERY_KEY \
+	"A disk that a TPM unlocks may ask for its recovery key at the next boot."
 
-static void free_pass(struct pass *pass)
+bool image_is_due(const struct system *system, const struct kernel *kernel,
+		  const struct image *image)
 {
-	free_words(&pass->commands);
-	free_words(&pass->failures);
-	free_words(&pass->written);
+	if (image_fault(image) == IMAGE_LOADS_DRIVER)
+		return settings_enabled(&system->settings) && !system->rebuilds_only_old &&
+		       kernel->supported && kernel == system_next_kernel(system);
+	return image_fault(image) == IMAGE_OF_OLD_RELEASE;
 }
 
-/* The old image stays while the new one is written, and firmware may not shrink. */
-char *rebuild_lacks_room(struct system *system, const struct kernel *kernel,
-			 const struct image *image)
+char *rebuild_lacks_room(const struct image *image)
 {
 	char *real __free(text) = root_path("%s", image->path);
-	struct words names __free(words) = {};
-	unsigned long long needed, room;
+	unsigned long long needed = MARGIN, room;
 	struct statvfs folder;
 	struct stat file;
 
 	if (!real || stat(real, &file) || statvfs(real, &folder))
 		return NULL;
 
-	/* With less, mkinitcpio writes over the old image. On the stage, it is safe to try. */
-	needed = is_staged(kernel, image) ? 0 : file.st_size + file.st_size / 4 + 1;
-	if (image_needs_us(system, kernel, &image->modules)) {
-		u64 firmware = image_firmware(&names, system, NULL), size = file.st_size + MARGIN;
-
-		size += names.count > image->firmware.count ? firmware : 0;
-		needed = size > needed ? size : needed;
-	}
+	/*
+	 * At the top of /boot the new image is written beside the old one, and mkinitcpio wants
+	 * a quarter more for that. In any folder, the old one is written over.
+	 */
+	if (!is_in_folder(image))
+		needed += file.st_size + file.st_size / 4;
 	room = (unsigned long long)folder.f_bavail * folder.f_frsize;
 	if (room >= needed)
 		return NULL;
@@ -58,131 +48,152 @@ char *rebuild_lacks_room(struct system *system, const struct kernel *kernel,
 			 image->path, needed / SZ_1M + 1, room / SZ_1M);
 }
 
-/* The command that @image calls for, if it calls for one and has an owner. */
-static char *command_due(struct words *argv, const struct pass *pass, struct system *system,
-			 const struct kernel *kernel, const struct image *image)
+static void list_commands(struct words *commands, const struct system *system)
 {
-	/* We are in no image of a kernel that is too old, even one that we cannot read. */
-	if (!kernel->supported || !(pass->everything || image_fault(system, kernel, image)))
-		return NULL;
-	return generator_command(argv, kernel, image) ? words_join(argv, " ") : NULL;
-}
-
-/* Find a command that is due and has not been run. Sets @no_room if one of its images has none. */
-static bool next_command(struct words *argv, char **no_room, const struct pass *pass,
-			 struct system *system)
-{
-	char *chosen __free(text) = NULL;
 	const struct kernel *kernel;
 	const struct image *image;
 
 	for_each_kernel(kernel, &system->kernels) {
 		for_each_image(image, kernel) {
-			struct words words __free(words) = {};
-			char *due __free(text) = command_due(&words, pass, system, kernel, image);
+			char *command __free(text) = generator_command(kernel, image);
 
-			if (!due || words_has(&pass->commands, due))
-				continue;
-			if (!chosen) {
-				chosen = xstrdup(due);
-				generator_command(argv, kernel, image);
-			}
-			if (!*no_room && !strcmp(due, chosen))
-				*no_room = rebuild_lacks_room(system, kernel, image);
+			if (command && image_is_due(system, kernel, image))
+				words_add_once(commands, command);
 		}
-	}
-	return chosen;
-}
-
-/* A command may write any kernel's images, and under new names, so each ends with a search. */
-static void run_commands(struct pass *pass, struct system *system)
-{
-	while (!backup_exists()) {
-		struct words argv __free(words) = {};
-		char *command __free(text) = NULL;
-		char *why __free(text) = NULL;
-
-		if (!next_command(&argv, &why, pass, system))
-			return;
-		if (!why) {
-			why = run_safely(&argv, &system->kernels, &pass->written);
-			system_read_images(system);
-		}
-		command = words_join(&argv, " ");
-		words_add(&pass->commands, "%s", command);
-		words_add(&pass->failures, "%s", why ?: "");
 	}
 }
 
-static char *why_at_fault(const struct pass *pass, struct system *system,
-			  const struct kernel *kernel, const struct image *image)
+void rebuild_foretell(struct words *sentences, const struct system *system)
 {
-	struct words argv __free(words) = {};
-	char *command __free(text) = command_due(&argv, pass, system, kernel, image);
+	struct words commands __free(words) = {};
+	const char *command;
+
+	list_commands(&commands, system);
+	for_each_word(command, &commands)
+		words_add(sentences, "The initramfs has to be rebuilt, once, with '%s'.", command);
+	if (commands.count && settings_enabled(&system->settings))
+		words_add(sentences, ONLY_ONE_SCREEN);
+	if (commands.count)
+		words_add(sentences, RECOVERY_KEY);
+}
+
+/* A command writes all of its images, due or not. One that is damaged must not replace its copy. */
+static bool is_made_by(const char *command, const struct kernel *kernel, const struct image *image)
+{
+	char *its __free(text) = generator_command(kernel, image);
+
+	return is_word(its, command) && !image->error;
+}
+
+static bool make_ready(const struct kernel *kernel, const struct image *image)
+{
+	char *no_room __free(text) = rebuild_lacks_room(image);
+	int err = no_room ? 0 : copy_keep(kernel, image->path);
+
+	if (no_room)
+		complain("%s", no_room);
+	else if (err)
+		complain("cannot keep a copy of %s in " COPIES_FOLDER ": %s", image->path,
+			 strerror(-err));
+	return !no_room && !err;
+}
+
+static bool run_command(const char *command, struct system *system)
+{
+	const struct kernel *kernel;
+	const struct image *image;
+	bool good;
+
+	for_each_kernel(kernel, &system->kernels)
+		for_each_image(image, kernel)
+			if (is_made_by(command, kernel, image) && !make_ready(kernel, image))
+				return false;
+
+	good = generator_run(command);
+	if (!good)
+		complain("'%s' failed", command);
+
+	/* A package manager may have changed the kernels meanwhile. */
+	kernels_free(&system->kernels);
+	kernels_find(&system->kernels);
+	system_read_images(system);
+	return good;
+}
+
+static bool all_are_whole(const struct system *system)
+{
+	struct words commands __free(words) = {};
+	struct words paths __free(words) = {};
 	size_t i;
 
-	if (!command)
-		return xstrdup(image_hint(kernel, image));
-	for (i = 0; i < pass->commands.count; i++) {
-		if (strcmp(pass->commands.word[i], command) != 0)
-			continue;
-		if (*pass->failures.word[i])
-			return xstrdup(pass->failures.word[i]);
-		return xasprintf("'%s' did not fix that. %s", command,
-				 image_hint(kernel, image) ?: NO_OWNER);
-	}
-	return xstrdup("Nothing is rebuilt until the interrupted rebuild is finished.");
+	copies_drop(system);
+	copies_needed(&paths, &commands, system);
+	for (i = 0; i < paths.count; i++)
+		complain("%s is damaged or gone. DO NOT REBOOT. To put the old one back: %s",
+			 paths.word[i], commands.word[i]);
+	return !paths.count;
 }
 
-/* An image that is not known to hold us must not hold up an uninstallation. */
-static bool report_failure(const struct pass *pass, struct system *system,
-			   const struct kernel *kernel, const struct image *image)
+/* Returns whether the image is as it should be, now that @command has run. */
+static bool judge(const struct system *system, const struct kernel *kernel,
+		  const struct image *image, const char *command)
 {
-	char *why __free(text) = why_at_fault(pass, system, kernel, image);
-	const char *fault = image_fault_texts[image_fault(system, kernel, image)];
-	bool matters = image->has_loader || settings_enabled(&system->settings);
+	char *hint __free(text) = image_hint(kernel, image);
 
-	if (matters)
-		complain("%s %s. %s", image->path, fault, why);
+	if (!image_is_due(system, kernel, image) || (system->check && command))
+		return true;
+	if (command)
+		complain("%s %s, and '%s' did not mend that.%s", image->path,
+			 image_fault_texts[image_fault(image)], command, hint);
 	else
-		caution("%s %s. %s", image->path, fault, why);
-	return matters;
+		complain("%s %s.%s", image->path, image_fault_texts[image_fault(image)], hint);
+	return false;
+}
+
+static bool judge_all(const struct system *system, const struct words *commands,
+		      struct words *rebuilt)
+{
+	const struct kernel *kernel;
+	const struct image *image;
+	bool good = true;
+
+	for_each_kernel(kernel, &system->kernels) {
+		for_each_image(image, kernel) {
+			char *command __free(text) = generator_command(kernel, image);
+			bool has_run = command && words_has(commands, command);
+
+			if (!judge(system, kernel, image, has_run ? command : NULL))
+				good = false;
+			else if (has_run && !image->error)
+				words_add(rebuilt, "%s", image->path);
+		}
+	}
+	return good;
 }
 
 bool rebuild_images(struct system *system, struct words *rebuilt)
 {
-	struct pass pass __free(pass) = {};
-	const struct kernel *kernel;
-	const struct image *image;
-	bool failed;
+	struct words sentences __free(words) = {};
+	struct words commands __free(words) = {};
+	const char *each;
 
-	run_commands(&pass, system);
-	failed = backup_exists() || !proxmox_refresh(system, &pass.written);
-	for_each_kernel(kernel, &system->kernels) {
-		for_each_image(image, kernel) {
-			if (kernel->supported && image_fault(system, kernel, image))
-				failed |= report_failure(&pass, system, kernel, image);
-			else if (words_has(&pass.written, image->path))
-				words_add(rebuilt, "%s", image->path);
-		}
+	/* A kill may have left a copy. */
+	if (!system->check && !all_are_whole(system))
+		return false;
+
+	rebuild_foretell(&sentences, system);
+	for_each_word(each, &sentences)
+		caution("%s", each);
+
+	list_commands(&commands, system);
+	for_each_word(each, &commands) {
+		bool ran = system->check || run_command(each, system);
+
+		/* The other kernels' images are what the owner would fall back on. */
+		if (!system->check && (!all_are_whole(system) || !ran))
+			return false;
 	}
-	return !failed;
-}
-
-void rebuild_resume(struct system *system)
-{
-	struct pass pass __free(pass) = { .everything = repair_interrupted(&system->kernels) };
-	const char *failure;
-
-	system_read_images(system);
-	if (!pass.everything)
-		return;
-	run_commands(&pass, system);
-	failure = words_find(&pass.failures, "?*");
-	if (failure) {
-		complain("the interrupted rebuild is still unfinished. %s " DO_NOT_REBOOT, failure);
-		remember_interrupted();
-	}
+	return judge_all(system, &commands, rebuilt);
 }
 
 bool rebuild_is_in_doubt(const struct system *system)
@@ -194,5 +205,5 @@ bool rebuild_is_in_doubt(const struct system *system)
 		for_each_image(image, kernel)
 			if (kernel->supported && image->error)
 				return true;
-	return system->unchecked.unreadable.count || backup_exists();
+	return system->unchecked.unreadable.count;
 }

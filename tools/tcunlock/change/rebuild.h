@@ -1,23 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Bringing each initramfs into line with the settings, the module and the files. */
+/*
+ * Having the distribution rebuild an initramfs. Our hook puts nothing there that can go
+ * stale, so this is needed once: to get the hook in, or an older release's module out.
+ */
 #ifndef REBUILD_H
 #define REBUILD_H
 
 #include "boot/system.h"
 
+/* Whether @image goes against the settings, at the next boot or whenever it boots. */
+bool image_is_due(const struct system *system, const struct kernel *kernel,
+		  const struct image *image);
+
 /* Why there is no room to rebuild @image, or NULL if there is. The caller frees it. */
-char *rebuild_lacks_room(struct system *system, const struct kernel *kernel,
-			 const struct image *image);
+char *rebuild_lacks_room(const struct image *image);
+
+/* Add what the owner should know before rebuild_images(); nothing if that would run nothing. */
+void rebuild_foretell(struct words *sentences, const struct system *system);
 
 /*
- * Rebuild each image that is at fault, and add its path to @rebuilt. Complains
- * and returns false if one would still make the next boot go wrong.
- * A rebuild that fails leaves the old contents in place.
+ * Rebuild the images that are due, and add their paths to @rebuilt; with @system->check, only
+ * add them. Complains and returns false if one is still due, or has been damaged.
  */
 bool rebuild_images(struct system *system, struct words *rebuilt);
-
-/* Read the images, after undoing or finishing any rebuild that was interrupted. */
-void rebuild_resume(struct system *system);
 
 /* Whether some image may not boot, so that nobody should be told to reboot. */
 bool rebuild_is_in_doubt(const struct system *system);

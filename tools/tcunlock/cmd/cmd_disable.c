@@ -59,8 +59,9 @@ int disable_command(const struct options *options)
 	if (options->forget && addresses.count)
 		usage_error("--forget takes no address");
 
-	change_begin(options, &system);
+	apply_begin(&system, options->check);
 	system.forgotten = options->forget;
+	system.rebuilds_only_old = true;
 	if (options->forget)
 		settings_forget(&system.settings);
 	else if (addresses.count)
@@ -69,7 +70,7 @@ int disable_command(const struct options *options)
 		settings_disable(&system.settings);
 
 	if (!settings_enabled(&system.settings))
-		apply_end_trial(&system);
+		apply_ticket(&system, false);
 
 	/* The marker goes last, and only with the settings: it may be what holds an image back. */
 	if (!apply_write(&system) || !apply_images(&system, &rebuilt))

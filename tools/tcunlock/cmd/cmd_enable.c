@@ -38,7 +38,7 @@ static void check_present(const struct system *system, const char *targets)
 
 /*
  * Only on request, or a playbook would retry a bad card at every run. And only
- * once every image has the new settings, or an old one could repeat what tripped it.
+ * once no image holds an older release, which could repeat what tripped it.
  */
 static void reset_guard_if_asked(const struct options *options, struct system *system)
 {
@@ -60,7 +60,7 @@ int enable_command(const struct options *options)
 	if (options->keep_awake && options->save_battery)
 		usage_error("give --keep-awake or --save-battery, not both");
 
-	change_begin(options, &system);
+	apply_begin(&system, options->check);
 	if (options->once && !system.guard.available)
 		die("--once needs EFI variables to end the trial, and this machine has none");
 	if (system.settings.damaged && !targets)

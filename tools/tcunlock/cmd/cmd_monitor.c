@@ -2,8 +2,8 @@
 /* tcunlock monitor boot and update: say so when this boot, or the next, falls short. */
 #include <unistd.h>
 
-#include "base/tree.h"
 #include "doctor/health.h"
+#include "lib/tree.h"
 #include "logic/result.h"
 #include "monitor.h"
 #include "show_findings.h"

@@ -2,8 +2,6 @@
 /* tcunlock report. It names no host, user, serial number or disk, and quotes no command line. */
 #include <pwd.h>
 
-#include "base/root.h"
-#include "base/tree.h"
 #include "change/apply.h"
 #include "command.h"
 #include "doctor/advice.h"
@@ -11,6 +9,8 @@
 #include "firmware/places.h"
 #include "host/secureboot.h"
 #include "lib/output.h"
+#include "lib/root.h"
+#include "lib/tree.h"
 #include "logic/version.h"
 #include "markdown.h"
 #include "record/record_read.h"

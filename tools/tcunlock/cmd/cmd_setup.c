@@ -7,7 +7,7 @@
 #include "doctor/checklist.h"
 #include "doctor/survey.h"
 #include "firmware/import.h"
-#include "host/settings_fault.h"
+#include "rules/settings_fault.h"
 #include "show_change.h"
 #include "show_findings.h"
 #include "show_import.h"
@@ -38,20 +38,10 @@ static void import(const struct options *options, struct system *system, json_t 
 	inventory_free(&inventory);
 }
 
-/* One boot only, so that a dark screen or a hung driver cannot repeat. */
-static void arm_first_boot(struct system *system, struct words *rebuilt, struct findings *blockers)
-{
-	apply_choose(system, NULL, true, system->settings.dry_run);
-	checklist_run(blockers, system);
-	if (!findings_count(blockers, BLOCKER)) {
-		apply_settings(system, rebuilt);
-		return;
-	}
-	settings_free(&system->settings);
-	settings_read(&system->settings);
-}
-
-/* A used trial stays used, and a tripped guard tripped. Settings in doubt stay as they are. */
+/*
+ * Installing arms nothing. A used trial stays used, and a tripped guard tripped.
+ * Settings in doubt stay as they are.
+ */
 static void keep_choice(struct system *system, struct words *rebuilt)
 {
 	struct settings_fault fault __free(settings_fault) =
@@ -63,10 +53,7 @@ static void keep_choice(struct system *system, struct words *rebuilt)
 		if (!apply_write(system))
 			return;
 	}
-	if (!fault.text && system_plan(system) == PLAN_TRIAL_OWED)
-		apply_settings(system, rebuilt);
-	else
-		apply_images(system, rebuilt);
+	apply_images(system, rebuilt);
 }
 
 struct steps {
@@ -170,21 +157,11 @@ int setup_command(const struct options *options)
 	struct steps steps __free(steps) = {};
 	bool ok;
 
-	change_begin(options, &system);
+	apply_begin(&system, options->check);
 	import(options, &system, report);
-
-	/* Without EFI variables, nothing could end the trial. */
-	if (system_plan(&system) == PLAN_NONE && system.guard.available)
-		arm_first_boot(&system, &rebuilt, &findings);
-	else
-		keep_choice(&system, &rebuilt);
+	keep_choice(&system, &rebuilt);
 	change_read_result(&system);
-
-	/* Some blockers show only against the settings that were not written. */
-	if (!findings_count(&findings, BLOCKER)) {
-		free_findings(&findings);
-		checklist_run(&findings, &system);
-	}
+	checklist_run(&findings, &system);
 	ok = !has_complained() && !findings_count(&findings, BLOCKER) &&
 	     !rebuild_is_in_doubt(&system);
 

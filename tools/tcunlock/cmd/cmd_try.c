@@ -297,7 +297,7 @@ static bool arm_one_boot(const struct routes *routes, json_t *report)
 	const char *path;
 	bool armed;
 
-	apply_begin(&system);
+	apply_begin(&system, false);
 	apply_choose(&system, targets, true, false);
 	armed = apply_settings(&system, &rebuilt);
 	for_each_word(path, &rebuilt)
@@ -343,7 +343,7 @@ static enum result take_route(struct trial *trial)
 	}
 }
 
-/* From the system as it now is. A first installation has armed a boot, whatever we did. */
+/* From the system as it now is. An earlier command may have armed a boot, whatever we did. */
 static void tell_what_follows(struct trial *trial, enum result result)
 {
 	struct system now __free(system) = {};

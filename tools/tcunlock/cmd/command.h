@@ -42,6 +42,5 @@ int enable_command(const struct options *options);
 int disable_command(const struct options *options);
 int setup_command(const struct options *options);
 int report_command(const struct options *options);
-int image_files_command(const struct options *options);
 
 #endif

@@ -5,14 +5,6 @@
 #include "show_change.h"
 #include "show_findings.h"
 
-void change_begin(const struct options *options, struct system *system)
-{
-	if (options->check)
-		apply_begin_check(system);
-	else
-		apply_begin(system);
-}
-
 /* Whether the card's rate now differs from what the next boot is set to give it. */
 static bool awaits_reboot(const struct system *system, const struct pci_card *card)
 {

@@ -8,9 +8,6 @@
 #include "doctor/findings.h"
 #include "lib/output.h"
 
-/* apply_begin(), or apply_begin_check() with --check. */
-void change_begin(const struct options *options, struct system *system);
-
 /*
  * Whether anything has changed, the @rebuilt images, and whether that takes a reboot.
  * This adds to @report, or prints text if that is NULL.

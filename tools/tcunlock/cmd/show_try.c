@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "boot/console.h"
+#include "change/rebuild.h"
 #include "doctor/reasons.h"
 #include "host/module_state.h"
 #include "show_try.h"
@@ -103,7 +104,7 @@ static void tell_of_screen(json_t *report, const struct routes *routes)
 
 	if (stack_gives_console(&routes->stack))
 		tell(report, "A screen on an NVIDIA card goes dark until the driver is back.");
-	else if (has_console && console_foresee(system, routes->kernel, NULL).owner_decided)
+	else if (has_console && console_foresee(system, routes->kernel).owner_decided)
 		tell(report, "With keep_console=0, the console may stay dark until you reboot.");
 	else if (has_console)
 		tell(report, "The text console goes dark until the driver is back.");
@@ -132,13 +133,19 @@ void show_live_plan(json_t *report, const struct routes *routes, const struct wo
 void show_boot_plan(json_t *report, const struct routes *routes, const char *job)
 {
 	char *cards __free(text) = words_join(&routes->cards[ROUTE_BOOT], ", ");
+	struct words rebuild __free(words) = {};
+	const char *sentence;
 
 	tell(report, "So %s cannot be unlocked without a reboot. Instead, this will:", cards);
 	tell_baseline_step(report, job);
-	if (routes->every_boot)
+	if (routes->every_boot) {
 		tell(report, "  - change nothing, since you have enabled the unlock at every boot");
-	else
+	} else {
 		tell(report, "  - have the next boot, and no other, unlock it");
+		rebuild_foretell(&rebuild, &routes->system);
+	}
+	for_each_word(sentence, &rebuild)
+		tell(report, "%s", sentence);
 	tell(report, "After you reboot, the same command finishes the comparison.");
 	tell_break(report);
 	tell(report, UNPROVEN " If that boot hangs, power off and start again.");

@@ -75,12 +75,12 @@ static void check_installed(struct findings *findings, const struct system *syst
 
 void check_driver(struct findings *findings, struct system *system)
 {
-	const struct kernel *in_use = system_kernel(system), *newest = system_newest_kernel(system);
+	const struct kernel *in_use = system_kernel(system), *next = system_next_kernel(system);
 	const struct pci_card *card;
 
 	check_installed(findings, system, in_use);
-	if (newest != in_use)
-		check_installed(findings, system, newest);
+	if (next != in_use)
+		check_installed(findings, system, next);
 	for_each_card(card, &system->cards) {
 		if (!system_targets(system, card))
 			continue;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every driver but NVIDIA's that holds a card now, or is set up to take it at the next boot. */
-#include "base/tree.h"
 #include "boot/generator.h"
 #include "checks.h"
+#include "lib/tree.h"
 
 #define FIND_SETTING \
 	"grep -rsE 'stub|pciback|vfio' /etc/modprobe.d /etc/driverctl.d /proc/cmdline"
@@ -74,7 +74,7 @@ static void report_vfio(struct findings *findings, const struct pci_card *card)
 	found(findings, WARNING, "held-by-vfio", "%s is set aside for vfio-pci. %s", card->address,
 	      tcu_model_family(card->model) == TCU_TURING ?
 	      "Its reset undoes the unlock on Turing, so only the guest can unlock it." :
-	      "An unlock made here may reach the guest if vfio-pci has disable_idle_d3=1, but the proven way is inside the guest.");
+	      "If you name the card to 'tcunlock enable', an unlock made here may reach the guest, given disable_idle_d3=1 for vfio-pci; but the proven way is inside the guest.");
 	fix_with(findings, "sudo make install FIRMWARE=DIR   # in the guest");
 }
 

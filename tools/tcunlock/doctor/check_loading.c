@@ -2,14 +2,14 @@
 /* Whether the next boot will load the module and let it run: settings, loader and guard. */
 #include <unistd.h>
 
-#include "base/root.h"
-#include "base/shell.h"
-#include "base/tree.h"
 #include "checks.h"
 #include "host/efi.h"
 #include "host/module_state.h"
-#include "host/settings_fault.h"
+#include "lib/root.h"
+#include "lib/shell.h"
+#include "lib/tree.h"
 #include "logic/result.h"
+#include "rules/settings_fault.h"
 
 #define TRY		"sudo tcunlock try"
 #define ENABLE		"sudo tcunlock enable"
@@ -21,7 +21,7 @@ static void fix_by_editing(struct findings *findings, const char *path)
 	char *file __free(text) = path ? shell_quote(path) : NULL;
 
 	if (file)
-		fix_with(findings, "sudoedit %s && sudo tcunlock setup", file);
+		fix_with(findings, "sudoedit %s", file);
 	else
 		fix_with(findings, "sudo grep -rs tcunlock /etc/default /etc/kernel /boot/loader%s",
 			 "   # change it there");
@@ -58,13 +58,9 @@ static void check_enabled(struct findings *findings, const struct system *system
 	} else if (!settings_enabled(settings)) {
 		found(findings, WARNING, "not-enabled", "Loading at boot is not enabled.");
 		fix_with(findings, TRY "   # then, to keep the unlock: " ENABLE);
-	} else if (lacks_ticket && trial_is_owed()) {
-		found(findings, WARNING, "trial-unarmed",
-		      "The command that was to arm a trial boot did not finish.");
-		fix_with(findings, "sudo tcunlock setup");
 	} else if (lacks_ticket) {
 		found(findings, WARNING, "trial-over",
-		      "The single trial boot has been used, so the next boot unlocks nothing.");
+		      "No trial boot is left, so the next boot unlocks nothing.");
 		fix_with(findings, TRY "%s",
 			 settings->dry_run ? "" : "   # or, if the trial went well: " ENABLE);
 	} else if (settings->dry_run) {
@@ -121,8 +117,7 @@ static void check_guard(struct findings *findings, const struct system *system)
 		fix_with(findings, "sudo tcunlock disable   # only then");
 	} else if (is_word(system->settings.guard, "off")) {
 		found(findings, NOTE, "no-guard", "The boot guard is switched off.");
-		fix_with(findings, "sudo sed -i s/guard=off/guard=on/ %s && sudo tcunlock setup",
-			 SETTINGS_PATH);
+		fix_with(findings, "sudo sed -i s/guard=off/guard=on/ %s", SETTINGS_PATH);
 	}
 }
 
@@ -170,7 +165,7 @@ static void check_loader(struct findings *findings)
 		fix_with(findings, "sudo make install");
 	} else if (!tree_has("/usr/lib/systemd/systemd") && !tree_has("/lib/systemd/systemd")) {
 		found(findings, NOTE, "no-loader",
-		      "Without systemd, only an initramfs runs the loader. Have your init run it before udev's coldplug.");
+		      "Without systemd, nothing runs the loader. Have your init run it before udev's coldplug.");
 		fix_with(findings, "/usr/lib/tcunlock/load   # from an early boot script");
 	} else if (is_masked()) {
 		found(findings, WARNING, "no-loader", "tcunlock.service is masked.");

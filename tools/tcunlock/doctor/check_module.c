@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Our module, for each kernel, and any other that would do the same job. */
-#include "base/tree.h"
 #include "boot/generator.h"
 #include "checks.h"
+#include "lib/tree.h"
 #include "logic/version.h"
 
 /* gpu_unlock, turing_unlock and their forks. The kernel has no module with such a name. */
@@ -44,9 +44,8 @@ static char *build_error(const struct kernel *kernel)
 static void report_unbuilt(struct findings *findings, const struct kernel *kernel,
 			   enum severity severity)
 {
-	char *build __free(text) =
-		xasprintf("sudo dkms install tcunlock/%s -k %s && sudo tcunlock setup", TCU_VERSION,
-			  kernel->release);
+	char *build __free(text) = xasprintf("sudo dkms install tcunlock/%s -k %s", TCU_VERSION,
+					     kernel->release);
 	char *headers __free(text) = install_headers(kernel);
 	char *error __free(text) = build_error(kernel);
 
@@ -72,7 +71,7 @@ static bool is_spare(const struct system *system, const struct kernel *kernel)
 {
 	const struct kernel *in_use = system_kernel(system);
 
-	return in_use->module && strverscmp(kernel->release, in_use->release) < 0 &&
+	return in_use->module_path && strverscmp(kernel->release, in_use->release) < 0 &&
 	       !tree_has("%s/build", kernel->folder);
 }
 
@@ -84,7 +83,7 @@ static void check_built(struct findings *findings, const struct system *system)
 
 	for_each_kernel(kernel, &system->kernels) {
 		any_supported |= kernel->supported;
-		any_built |= !!kernel->module;
+		any_built |= !!kernel->module_path;
 	}
 	if (!any_supported) {
 		found(findings, BLOCKER, "kernel-too-old",
@@ -95,7 +94,7 @@ static void check_built(struct findings *findings, const struct system *system)
 
 	severity = any_built ? WARNING : BLOCKER;
 	for_each_kernel(kernel, &system->kernels) {
-		if (kernel->supported && !kernel->module) {
+		if (kernel->supported && !kernel->module_path) {
 			report_unbuilt(findings, kernel,
 				       is_spare(system, kernel) ? NOTE : severity);
 		} else if (!kernel->supported && kernel == system_kernel(system)) {

@@ -43,6 +43,6 @@ void check_signature(struct findings *findings, struct system *system)
 	if (!signatures_are_required())
 		return;
 	for_each_kernel(kernel, &system->kernels)
-		if (kernel->module)
+		if (kernel->module_path)
 			check_kernel(findings, kernel, &told);
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "base/tree.h"
 #include "checklist.h"
 #include "health.h"
-#include "host/settings_fault.h"
 #include "lib/output.h"
+#include "lib/tree.h"
+#include "rules/settings_fault.h"
 
 static bool is_valid(const struct settings *settings)
 {
@@ -42,7 +42,7 @@ void free_health(struct health *health)
 	free_survey(&health->survey);
 }
 
-/* The settings outrank the module, which may be missing, or have come from a stale initramfs. */
+/* The settings outrank the module, which may be missing, or have been loaded by hand. */
 bool health_expects(const struct health *health, const struct seen_card *card)
 {
 	const struct facts *facts = &card->facts;

@@ -8,7 +8,7 @@
 
 #include "findings.h"
 #include "host/boot_guard.h"
-#include "host/settings.h"
+#include "rules/settings.h"
 #include "survey.h"
 
 struct health {

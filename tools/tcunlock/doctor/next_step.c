@@ -86,7 +86,7 @@ static bool leave_it_off(struct question *question)
 static bool mend_what_stops_it(struct question *question)
 {
 	return answer_by_finding(question, BLOCKER, "*") ||
-	       answer_by_finding(question, WARNING, "@(guard-tripped|target-absent|trial-unarmed)");
+	       answer_by_finding(question, WARNING, "@(guard-tripped|target-absent)");
 }
 
 /* Until the owner has asked for every boot, 'try' makes the checks that matter to it. */

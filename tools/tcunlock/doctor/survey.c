@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "base/tree.h"
 #include "firmware/store.h"
 #include "host/roster.h"
+#include "lib/tree.h"
 #include "logic/result.h"
 #include "survey.h"
 

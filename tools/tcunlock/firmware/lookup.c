@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <sys/stat.h>
 
-#include "base/root.h"
-#include "base/tree.h"
+#include "lib/root.h"
+#include "lib/tree.h"
 #include "lookup.h"
 
 /* The kernel tries every folder with one of these before it tries the next. */

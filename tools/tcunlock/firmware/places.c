@@ -2,10 +2,10 @@
 #include <pwd.h>
 #include <stdio.h>
 
-#include "base/root.h"
 #include "lib/alloc.h"
 #include "lib/blob.h"
 #include "lib/cleanup.h"
+#include "lib/root.h"
 #include "logic/pins.h"
 #include "places.h"
 

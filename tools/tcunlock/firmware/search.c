@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/digest.h"
-#include "base/root.h"
 #include "base/walk.h"
 #include "lib/output.h"
+#include "lib/root.h"
 #include "lib/words.h"
 #include "misfit.h"
 #include "places.h"

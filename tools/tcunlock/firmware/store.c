@@ -2,14 +2,18 @@
 #include <unistd.h>
 
 #include "base/decompress.h"
-#include "base/root.h"
-#include "base/tree.h"
+#include "base/memo.h"
 #include "lib/alloc.h"
 #include "lib/atomic.h"
 #include "lib/output.h"
+#include "lib/root.h"
+#include "lib/tree.h"
 #include "store.h"
 
 #define SMALL_FILE	SZ_1M
+
+/* How closely a large file is looked at. */
+enum effort { BY_SIZE, BY_MEMO, BY_READING };
 
 char *store_folder(enum tcu_family family)
 {
@@ -20,14 +24,27 @@ char *store_folder(enum tcu_family family)
 	return folder;
 }
 
-static enum file_state check_open(struct stored *file, const struct tcu_pin *pin, int fd,
-				  size_t size, bool quick)
+static bool recall_digest(struct stored *file, const char *path, int fd, size_t size)
+{
+	const char *known = json_string_value(memo_recall(path));
+
+	if (known)
+		return snprintf(file->sha256, sizeof(file->sha256), "%s", known) > 0;
+	if (!file_sha256(fd, size, file->sha256))
+		return false;
+	memo_note(path, json_string(file->sha256));
+	return true;
+}
+
+static enum file_state check_open(struct stored *file, const struct tcu_pin *pin, const char *path,
+				  int fd, size_t size, enum effort effort)
 {
 	/* A small file is hashed even at the wrong size, so that it can be named. */
-	if (size > SMALL_FILE && (quick || size != pin->size))
+	if (size > SMALL_FILE && (effort == BY_SIZE || size != pin->size))
 		return size == pin->size ? FILE_OK : FILE_WRONG;
 
-	if (!file_sha256(fd, size, file->sha256))
+	if (size > SMALL_FILE && effort == BY_MEMO ? !recall_digest(file, path, fd, size) :
+						     !file_sha256(fd, size, file->sha256))
 		return FILE_UNREADABLE;
 	return strcmp(file->sha256, pin->sha256) ? FILE_WRONG : FILE_OK;
 }
@@ -50,7 +67,7 @@ static enum file_state check_packed(struct stored *file, const struct tcu_pin *p
 }
 
 static void check_path(struct stored *file, const struct tcu_pin *pin, const char *path,
-		       bool quick)
+		       enum effort effort)
 {
 	char *real __free(text) = root_path("%s", path);
 	size_t size = 0;
@@ -65,13 +82,13 @@ static void check_path(struct stored *file, const struct tcu_pin *pin, const cha
 		file->state = fd == -EISDIR || fd == -ENODEV ? FILE_WRONG : FILE_UNREADABLE;
 		return;
 	}
-	file->state = matches(path, "*.bin") ? check_open(file, pin, fd, size, quick) :
+	file->state = matches(path, "*.bin") ? check_open(file, pin, path, fd, size, effort) :
 					       check_packed(file, pin, path);
 	close(fd);
 }
 
 /* Each installed kernel has folders of its own, and the file must be right for all of them. */
-static void check(struct stored *file, const struct tcu_pin *pin, bool quick)
+static void check(struct stored *file, const struct tcu_pin *pin, enum effort effort)
 {
 	struct words kernels __free(words) = {};
 	struct words checked __free(words) = {};
@@ -89,7 +106,7 @@ static void check(struct stored *file, const struct tcu_pin *pin, bool quick)
 		if (!path || words_has(&checked, path))
 			continue;
 		words_add(&checked, "%s", path);
-		check_path(file, pin, path, quick);
+		check_path(file, pin, path, effort);
 		if (file->state != FILE_OK)
 			return;
 	}
@@ -97,7 +114,7 @@ static void check(struct stored *file, const struct tcu_pin *pin, bool quick)
 		file->state = FILE_MISSING;
 }
 
-static void check_all(struct store *store, enum tcu_family family, bool quick)
+static void check_all(struct store *store, enum tcu_family family, enum effort effort)
 {
 	const struct tcu_pin *pin;
 
@@ -105,12 +122,17 @@ static void check_all(struct store *store, enum tcu_family family, bool quick)
 	store->files = must(calloc(tcu_pin_count, sizeof(*store->files)));
 	for (pin = tcu_pins; pin < PINS_END; pin++)
 		if (pin->family == family)
-			check(store_file(store, pin), pin, quick);
+			check(store_file(store, pin), pin, effort);
 }
 
 void store_read(struct store *store, enum tcu_family family)
 {
-	check_all(store, family, false);
+	check_all(store, family, BY_READING);
+}
+
+void store_recall(struct store *store, enum tcu_family family)
+{
+	check_all(store, family, BY_MEMO);
 }
 
 void store_free(struct store *store)
@@ -174,7 +196,8 @@ bool store_install(struct store *store, const struct tcu_pin *pin, const struct 
 			 strcmp(sha256, pin->sha256) ? "wrong digest" : strerror(-err),
 			 err == -EACCES && geteuid() ? " (run this as root)" : "");
 	else /* Another copy may still come first. Our own needs no second digest. */
-		check(store_file(store, pin), pin, !store_file(store, pin)->elsewhere);
+		check(store_file(store, pin), pin,
+		      store_file(store, pin)->elsewhere ? BY_READING : BY_SIZE);
 	free(folder);
 	return !err;
 }
@@ -187,7 +210,7 @@ bool store_has_own(const struct store *store, const struct tcu_pin *pin)
 
 	if (!store_file(store, pin)->elsewhere)
 		return store_file(store, pin)->state == FILE_OK;
-	check_path(&own, pin, path, false);
+	check_path(&own, pin, path, BY_READING);
 	return own.state == FILE_OK;
 }
 
@@ -207,7 +230,7 @@ bool store_looks_complete(enum tcu_family family)
 	struct store store;
 	bool complete;
 
-	check_all(&store, family, true);
+	check_all(&store, family, BY_SIZE);
 	complete = store_complete(&store);
 	store_free(&store);
 	return complete;

@@ -30,6 +30,9 @@ static inline struct stored *store_file(const struct store *store, const struct 
 char *store_folder(enum tcu_family family);
 
 void store_read(struct store *store, enum tcu_family family);
+
+/* The same, but a large file that has not changed keeps the digest that an earlier run found. */
+void store_recall(struct store *store, enum tcu_family family);
 void store_free(struct store *store);
 
 /*

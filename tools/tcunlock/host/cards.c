@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/root.h"
-#include "base/tree.h"
 #include "cards.h"
 #include "lib/alloc.h"
 #include "lib/blob.h"
 #include "lib/output.h"
+#include "lib/root.h"
+#include "lib/tree.h"
 
 static int compare_cards(const void *a, const void *b)
 {

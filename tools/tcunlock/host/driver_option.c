@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <sys/stat.h>
 
-#include "base/root.h"
-#include "base/tree.h"
 #include "driver_option.h"
+#include "lib/root.h"
+#include "lib/tree.h"
 #include "nvidia.h"
 
 #define BOOT_TIME	"btime "

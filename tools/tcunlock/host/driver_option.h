@@ -7,7 +7,7 @@
 #ifndef DRIVER_OPTION_H
 #define DRIVER_OPTION_H
 
-#include "modprobe.h"
+#include "rules/modprobe.h"
 
 #define OPTION_PREFIX	"NVreg_"
 

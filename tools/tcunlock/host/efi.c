@@ -4,9 +4,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/root.h"
-#include "base/tree.h"
 #include "efi.h"
+#include "lib/root.h"
+#include "lib/tree.h"
 
 #define EFIVARS		"/sys/firmware/efi/efivars"
 

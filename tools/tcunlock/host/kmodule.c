@@ -35,41 +35,19 @@ struct blob kmodule_signature(const struct blob *file)
 }
 
 /* The entries of .modinfo are strings, one after another. */
-static char *modinfo(const struct blob *file, const char *key)
-{
-	char *entry __free(text) = xasprintf("%c%s=", '\0', key);
-	size_t length = strlen(key) + 2;
-	const u8 *found = memmem(file->data, file->size, entry, length);
-
-	if (!found)
-		return xstrdup("");
-	found += length;
-	return must(strndup((const char *)found, file->data + file->size - found));
-}
-
-char *kmodule_identity(struct blob *file)
-{
-	char *version __free(text) = NULL;
-	char *source __free(text) = NULL;
-	char digest[SHA256_HEX_SIZE] = "";
-	struct blob signature;
-
-	if (!kmodule_unpack(file))
-		return NULL;
-	version = modinfo(file, "version");
-	source = modinfo(file, "source_digest");
-	signature = kmodule_signature(file);
-	if (signature.size)
-		blob_sha256(&signature, digest);
-	blob_free(file);
-	return xasprintf("%s %s %s", version, source, digest);
-}
-
 char *kmodule_release(struct blob *file)
 {
-	char *magic __free(text) = kmodule_unpack(file) ? modinfo(file, "vermagic") : NULL;
+	static const char key[] = "\0vermagic=";
+	const size_t length = sizeof(key) - 1;
+	const u8 *found = kmodule_unpack(file) ? memmem(file->data, file->size, key, length) : NULL;
+	char *magic;
 
-	return magic && *magic ? must(strndup(magic, strcspn(magic, " "))) : NULL;
+	if (!found)
+		return NULL;
+	found += length;
+	magic = must(strndup((const char *)found, file->data + file->size - found));
+	*strchrnul(magic, ' ') = '\0';
+	return magic;
 }
 
 char *kmodule_parameters(struct blob *file)
@@ -84,8 +62,8 @@ char *kmodule_parameters(struct blob *file)
 	end = file->data + file->size;
 	for (next = file->data; (next = memmem(next, end - next, key, length));) {
 		next += length;
-		words_add(&lines, "\n%.*s", (int)(end - next), next);
+		words_add(&lines, "%.*s", (int)(end - next), next);
 	}
 	blob_free(file);
-	return words_join(&lines, "");
+	return words_join(&lines, "\n");
 }

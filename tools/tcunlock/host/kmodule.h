@@ -3,24 +3,17 @@
 #ifndef KMODULE_H
 #define KMODULE_H
 
-#include "base/digest.h"
+#include "lib/blob.h"
 
 #define KMODULE_LIMIT	(64 * SZ_1M)
 
 /* Undo any compression that modprobe knows. Frees @file and returns false if it is damaged. */
 bool kmodule_unpack(struct blob *file);
 
-/*
- * A text that is the same for two copies of one build, whether or not they are
- * compressed or stripped, and differs with the source or the signature. It takes
- * over @file. NULL if that is damaged.
- */
-char *kmodule_identity(struct blob *file);
-
 /* The release of the kernel that it was built for, or NULL. It unpacks @file. */
 char *kmodule_release(struct blob *file);
 
-/* Each parameter as "\nNAME:DESCRIPTION". It takes over @file. NULL if that is damaged. */
+/* A line of NAME:DESCRIPTION for each. It takes over @file. NULL if that is damaged. */
 char *kmodule_parameters(struct blob *file);
 
 /* The PKCS#7 signature within an unpacked @file; empty if it has none. */

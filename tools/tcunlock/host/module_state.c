@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "base/tree.h"
+#include "lib/tree.h"
 #include "module_state.h"
 
 #define MODULE_FOLDER	"/sys/module/tcunlock"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "base/tree.h"
+#include "lib/tree.h"
 #include "nvidia.h"
 
 #define FOLDER	"/proc/driver/nvidia"

@@ -4,13 +4,12 @@
 #define PLAN_H
 
 #include "boot_guard.h"
-#include "settings.h"
+#include "rules/settings.h"
 
 enum plan {
 	PLAN_NONE,		/* the owner has not chosen yet */
 	PLAN_DISABLED,
 	PLAN_TRIPPED,
-	PLAN_TRIAL_OWED,	/* a trial was asked for, and arming it has not succeeded yet */
 	PLAN_TRIAL_OVER,
 	PLAN_DRY_RUN,		/* from here on, the next boot tries the cards */
 	PLAN_TRIAL,
@@ -23,12 +22,6 @@ static inline bool is_armed(enum plan plan)
 {
 	return plan >= PLAN_DRY_RUN;
 }
-
-/* Without this note, a trial that lacks its ticket would pass for one that has used it. */
-bool trial_is_owed(void);
-
-/* Complains and returns false on failure. */
-bool trial_set_owed(bool owed);
 
 /* Whether the plan has changed since this boot began, so that no boot has followed it yet. */
 bool plan_is_new(void);

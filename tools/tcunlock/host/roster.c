@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <unistd.h>
-
-#include "base/root.h"
-#include "base/tree.h"
 #include "lib/address.h"
-#include "lib/atomic.h"
 #include "lib/output.h"
+#include "lib/tree.h"
 #include "roster.h"
 
 #define ROSTER_FOLDER	"/var/lib/tcunlock"
@@ -39,19 +35,11 @@ bool roster_is(const struct words *addresses)
 
 bool roster_write(const struct words *addresses)
 {
-	char *folder __free(text) = root_path(ROSTER_FOLDER);
-	char *path __free(text) = root_path(ROSTER_PATH);
 	char *lines __free(text) = words_join(addresses, "\n");
 	char *text __free(text) = xasprintf("%s\n", lines);
-	int err = -ELOOP;
+	int err = addresses->count ? tree_write(ROSTER_FOLDER, ROSTER_NAME, text) :
+				     tree_remove(ROSTER_PATH, "/var/lib");
 
-	if (folder && addresses->count) {
-		err = write_atomically(folder, ROSTER_NAME,
-				       &(struct blob){ (u8 *)text, strlen(text) });
-	} else if (folder && path) {
-		err = unlink(path) && errno != ENOENT ? -errno : 0;
-		rmdir(folder);
-	}
 	if (err)
 		complain("cannot write " ROSTER_PATH ": %s", strerror(-err));
 	return !err;

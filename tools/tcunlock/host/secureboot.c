@@ -2,9 +2,9 @@
 #include <openssl/pkcs7.h>
 #include <openssl/x509.h>
 
-#include "base/tree.h"
 #include "efi.h"
 #include "kmodule.h"
+#include "lib/tree.h"
 #include "secureboot.h"
 
 #define GLOBAL_GUID	"-8be4df61-93ca-11d2-aa0d-00e098032b8c"

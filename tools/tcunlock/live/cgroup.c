@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "base/shell.h"
-#include "base/tree.h"
 #include "cgroup.h"
+#include "lib/shell.h"
+#include "lib/tree.h"
 
 #define SHORT_ID	12	/* as "docker ps" shows it */
 #define WHOLE_NAME	255

@@ -6,11 +6,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/root.h"
-#include "base/tree.h"
 #include "child.h"
 #include "lib/output.h"
+#include "lib/root.h"
 #include "lib/sudo.h"
+#include "lib/tree.h"
 
 #define SYSTEM_PATH	"/usr/sbin:/usr/bin:/sbin:/bin"
 #define ROOT_CGROUP	"/sys/fs/cgroup/cgroup.procs"

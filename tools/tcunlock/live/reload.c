@@ -11,14 +11,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/root.h"
-#include "base/shell.h"
-#include "base/tree.h"
 #include "boot/console.h"
 #include "child.h"
 #include "host/module_state.h"
-#include "lib/atomic.h"
 #include "lib/output.h"
+#include "lib/root.h"
+#include "lib/shell.h"
+#include "lib/tree.h"
 #include "reload.h"
 
 #define LOCK_NAME	"tcunlock-try.lock"
@@ -111,8 +110,8 @@ static char *load_command(const struct routes *routes, const struct words *cards
 	words_add(&words, "insmod %s guard=on targets=%s", path, targets);
 
 	/* As at a boot. The module can see a console on a card where we cannot. */
-	if (console_foresee(&routes->system, routes->kernel, NULL).left_alone)
-		words_add(&words, "keep_console=1");
+	words_add(&words, "keep_console=%d",
+		  console_foresee(&routes->system, routes->kernel).left_alone);
 	for (i = 0; i < ARRAY_SIZE(kept); i++) {
 		const char *value = modprobe_option(&routes->system.modprobe, "tcunlock", kept[i]);
 
@@ -154,7 +153,6 @@ static bool waits_for_driver(const struct words *cards)
 
 static bool write_options(const struct stack *stack)
 {
-	char *folder __free(text) = root_path(OPTIONS_FOLDER);
 	struct words lines __free(words) = {};
 	char *text __free(text) = NULL;
 	const char *option;
@@ -163,8 +161,7 @@ static bool write_options(const struct stack *stack)
 	for_each_word(option, &stack->options)
 		words_add(&lines, "options %s\n", option);
 	text = words_join(&lines, "");
-	err = folder ? write_atomically(folder, OPTIONS_NAME,
-					&(struct blob){ (u8 *)text, strlen(text) }) : -ELOOP;
+	err = tree_write(OPTIONS_FOLDER, OPTIONS_NAME, text);
 	if (err)
 		complain("cannot note the driver's options in " OPTIONS_FOLDER ": %s",
 			 strerror(-err));

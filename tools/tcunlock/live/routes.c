@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "base/tree.h"
 #include "boot/awake.h"
 #include "boot/console.h"
 #include "change/apply.h"
@@ -8,9 +7,10 @@
 #include "doctor/reasons.h"
 #include "host/module_state.h"
 #include "host/secureboot.h"
-#include "host/settings_fault.h"
 #include "lib/output.h"
+#include "lib/tree.h"
 #include "routes.h"
+#include "rules/settings_fault.h"
 
 const char * const route_names[ROUTE_COUNT] = {
 	[ROUTE_LIVE]	= "live",
@@ -62,7 +62,7 @@ static bool by_console(struct candidate *candidate, const struct routes *routes)
 
 	if (candidate->card != console_card(system))
 		return false;
-	outlook = console_foresee(system, system_kernel(system), NULL);
+	outlook = console_foresee(system, system_kernel(system));
 	if (outlook.left_alone)
 		return divert(candidate, ROUTE_NONE, "console",
 			      "It shows the text console, which an unlock would leave dark.");
@@ -114,7 +114,7 @@ static bool by_machine(struct candidate *candidate, const struct routes *routes)
 		return divert(candidate, ROUTE_BOOT, "powers-down",
 			      "The driver powers it down when it is idle, and the unlock would go with the power. A boot keeps it awake, unless you have chosen --save-battery. %s",
 			      BATTERY_COST);
-	if (!kernel || !kernel->module)
+	if (!kernel || !kernel->module_path)
 		return divert(candidate, ROUTE_BOOT, "module-not-built",
 			      "The running kernel has no tcunlock module.");
 	if (would_be_refused(kernel))
@@ -256,6 +256,8 @@ static void check_boot(struct routes *routes, const struct settings *saved)
 	struct findings doctor __free(findings) = {};
 	struct system *system = &routes->system;
 
+	/* Arming the boot will rebuild what is due, so that is no finding. Nothing else does. */
+	system->check = !routes->every_boot;
 	if (routes->every_boot)
 		check_enabled_boot(routes, saved);
 	else

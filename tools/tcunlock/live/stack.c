@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "base/tree.h"
 #include "host/nvidia.h"
+#include "lib/tree.h"
 #include "stack.h"
 
 /* Loaded modules have NVIDIA's own names, whatever a distribution calls their files. */

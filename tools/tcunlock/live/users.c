@@ -7,9 +7,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "base/root.h"
-#include "base/tree.h"
 #include "cgroup.h"
+#include "lib/root.h"
+#include "lib/tree.h"
 #include "users.h"
 
 /* They keep no work of the owner's, so a restart loses nothing. */

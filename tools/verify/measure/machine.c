@@ -4,8 +4,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "lib/words.h"
+#include "lib/root.h"
 #include "machine.h"
+#include "rules/settings_fault.h"
 
 #define SPACES	" \t\r\n"
 
@@ -83,31 +84,27 @@ double read_cpu_seconds(const char *root)
 	return ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
-static bool leaves_out(const char *option, const struct card_record *card)
-{
-	const char *list = value_of(option, "targets"), *bad;
-	struct tcu_targets targets;
-
-	if (!list)
-		return matches(option, "@(guard=once|dry[-_]run?(=[1yY]*))");
-	return tcu_targets_parse(&targets, list, &bad) ||
-	       !tcu_targets_match(&targets, &card->address);
-}
-
-/* This only chooses a line of advice, so it reads the file as the tool writes it. */
 bool is_enabled_for_good(const char *root, const struct card_record *card)
 {
-	char *text __free(text) = read_until(root, "etc/modprobe.d/tcunlock.conf", '\0');
-	struct words options __free(words) = {};
-	struct words lines __free(words) = {};
-	const char *each;
+	struct settings_fault fault __free(settings_fault) = {};
+	char *readable __free(text) = read_until(root, SETTINGS_PATH, '\0');
+	char address[ADDRESS_SIZE];
+	struct settings settings;
+	struct modprobe config;
+	bool is_enabled;
 
-	words_cut(&lines, text, "\r\n");
-	for_each_word(each, &lines)
-		if (matches(each, "options tcunlock *"))
-			words_cut(&options, each, SPACES);
-	for_each_word(each, &options)
-		if (leaves_out(each, card))
-			return false;
-	return words_find(&options, "guard=*") && !words_has(&lines, "blacklist tcunlock");
+	/* A line of advice is not worth the error that settings_read() would end with. */
+	if (!*readable)
+		return false;
+
+	root_init(root);
+	settings_read(&settings);
+	modprobe_read(&config);
+	fault = settings_fault_find(&settings, &config);
+	is_enabled = !fault.text && settings_enabled(&settings) && !settings.dry_run &&
+		     !is_word(settings.guard, "once") &&
+		     settings_name(&settings, address_format(&card->address, address));
+	modprobe_free(&config);
+	settings_free(&settings);
+	return is_enabled;
 }

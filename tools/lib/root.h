@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "lib/compiler.h"
+#include "compiler.h"
 
 void root_init(const char *folder);
 bool root_is_foreign(void);

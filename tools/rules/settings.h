@@ -12,6 +12,12 @@
 
 #define POWER_OPTION	"NVreg_DynamicPowerManagement"
 #define KEEP_AWAKE	POWER_OPTION "=0x00"
+
+/* Where the loader gives the driver that option. */
+#define AWAKE_FOLDER	"/run/modprobe.d"
+#define AWAKE_NAME	"tcunlock-awake.conf"
+#define AWAKE_PATH	AWAKE_FOLDER "/" AWAKE_NAME
+
 #define BATTERY_COST \
 	"Keeping it awake costs battery: about 1.6 W on one laptop, by its owner's report."
 

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/alloc.h"
-#include "lib/output.h"
+#include "alloc.h"
+#include "message.h"
 #include "root.h"
 
 #define MAX_LINKS	40	/* as in the kernel */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
 
-#include "base/shell.h"
-#include "base/tree.h"
+#include "lib/shell.h"
+#include "lib/tree.h"
 #include "modprobe.h"
 
 #define FILE_LIMIT	(16 * SZ_1M)
@@ -29,9 +29,7 @@ static void underscore(char *text)
 char *module_name(const char *text)
 {
 	const char *base = basename(text);
-
-	/* mkinitcpio marks an optional module with '?'. */
-	char *name = must(strndup(base, strcspn(base, ".?")));
+	char *name = must(strndup(base, strcspn(base, ".")));
 
 	underscore(name);
 	return name;
@@ -127,12 +125,16 @@ void modprobe_lines(struct words *lines, const struct blob *file)
 		words_add(lines, "%.*s", (int)length, line);
 }
 
-static void read_text(struct modprobe *config, const char *path, struct blob file)
+static void read_file(struct modprobe *config, const char *path)
 {
 	struct words lines __free(words) = {};
 	const char *line;
+	struct blob file;
 
+	if (tree_load(&file, path, FILE_LIMIT))
+		return;
 	modprobe_lines(&lines, &file);
+	blob_free(&file);
 	for_each_word(line, &lines) {
 		struct words words = {};
 
@@ -146,21 +148,21 @@ static int compare_names(const void *a, const void *b)
 	return strcmp(basename(*(char * const *)a), basename(*(char * const *)b));
 }
 
-/* Of the files at @all, those that modprobe reads, in its order. */
-static void choose_files(struct words *paths, const struct words *all)
+/* The files that modprobe reads, in its order. */
+static void list_rule_files(struct words *paths)
 {
 	struct words names __free(words) = {};
+	struct words all __free(words) = {};
 	const char *path;
 	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(folders); i++) {
-		for_each_word(path, all) {
-			if (strncmp(path, folders[i], strlen(folders[i])) != 0 ||
-			    words_has(&names, basename(path)))
-				continue;
-			words_add(paths, "%s", path);
-			words_add(&names, "%s", basename(path));
-		}
+	for (i = 0; i < ARRAY_SIZE(folders); i++)
+		tree_glob(&all, "%s/*.conf", folders[i]);
+	for_each_word(path, &all) {
+		if (words_has(&names, basename(path)))
+			continue;
+		words_add(paths, "%s", path);
+		words_add(&names, "%s", basename(path));
 	}
 	if (paths->count)
 		qsort(paths->word, paths->count, sizeof(*paths->word), compare_names);
@@ -221,39 +223,12 @@ static void read_cmdline(struct modprobe *config)
 void modprobe_read(struct modprobe *config)
 {
 	struct words paths __free(words) = {};
-	struct words all __free(words) = {};
 	const char *path;
-	struct blob file;
-	size_t i;
 
 	*config = (struct modprobe){};
-	for (i = 0; i < ARRAY_SIZE(folders); i++)
-		tree_glob(&all, "%s/*.conf", folders[i]);
-	choose_files(&paths, &all);
-	for_each_word(path, &paths) {
-		if (!tree_load(&file, path, FILE_LIMIT))
-			read_text(config, path, file);
-		blob_free(&file);
-	}
-	read_cmdline(config);
-}
-
-void modprobe_read_copies(struct modprobe *config, const struct words *all,
-			  const struct words *texts)
-{
-	struct words paths __free(words) = {};
-	const char *path;
-	size_t i;
-
-	*config = (struct modprobe){};
-	choose_files(&paths, all);
-	for_each_word(path, &paths) {
-		/* Of two copies at one path, the later replaces the earlier. */
-		for (i = all->count - 1; strcmp(all->word[i], path) != 0; i--)
-			;
-		read_text(config, path,
-			  (struct blob){ (u8 *)texts->word[i], strlen(texts->word[i]) });
-	}
+	list_rule_files(&paths);
+	for_each_word(path, &paths)
+		read_file(config, path);
 	read_cmdline(config);
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Why the loader, packaging/boot/load, would refuse the settings and unlock nothing. */
+/* Why the loader refuses the settings, and unlocks nothing. */
 #ifndef SETTINGS_FAULT_H
 #define SETTINGS_FAULT_H
 

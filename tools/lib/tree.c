@@ -2,6 +2,7 @@
 #include <dirent.h>
 #include <unistd.h>
 
+#include "atomic.h"
 #include "root.h"
 #include "shell.h"
 #include "tree.h"
@@ -36,6 +37,15 @@ int tree_load(struct blob *blob, const char *path, size_t limit)
 
 	*blob = (struct blob){};
 	return real ? blob_load(blob, real, limit) : -ELOOP;
+}
+
+int tree_write(const char *folder, const char *name, const char *text)
+{
+	char *real __free(text) = root_path("%s", folder);
+
+	if (!real)
+		return -ELOOP;
+	return write_atomically(real, name, &(struct blob){ (u8 *)text, strlen(text) });
 }
 
 char *text_from_blob(struct blob *blob)
@@ -89,6 +99,20 @@ void tree_assign(struct words *value, const char *path, const char *name)
 	char *text __free(text) = tree_text("%s", path);
 
 	words_assign(value, text ?: "", name);
+}
+
+int tree_remove(const char *path, const char *top)
+{
+	char *real __free(text) = root_path("%s", path);
+	char *folder __free(text) = parent_of(path);
+
+	if (!real)
+		return -ELOOP;
+	if (remove(real))
+		return errno == ENOENT ? 0 : -errno;
+	if (strlen(folder) > strlen(top))
+		tree_remove(folder, top);
+	return 0;
 }
 
 /* Add what matches @pattern, which starts with a slash, below the literal path @folder. */

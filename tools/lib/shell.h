@@ -3,7 +3,7 @@
 #ifndef SHELL_H
 #define SHELL_H
 
-#include "lib/words.h"
+#include "words.h"
 
 /* Add the words of @line, with either kind of quote removed, up to any comment. */
 void words_parse(struct words *words, const char *line);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The options that the module takes. packaging/boot/load has the same list. */
+/* The options of the module that an owner may set. */
 #ifndef PARAMETERS_H
 #define PARAMETERS_H
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <unistd.h>
 
-#include "base/root.h"
-#include "base/shell.h"
-#include "base/tree.h"
 #include "lib/address.h"
 #include "lib/atomic.h"
-#include "lib/output.h"
+#include "lib/message.h"
+#include "lib/root.h"
+#include "lib/shell.h"
+#include "lib/tree.h"
 #include "modprobe.h"
 #include "parameters.h"
 #include "settings.h"
@@ -71,7 +71,7 @@ static void take_options(struct settings *settings, struct words *limits, const 
 		words_add(&settings->others, "options tcunlock %s", options);
 }
 
-/* Split as the loader splits it. Returns false for any other line. */
+/* Returns false for any other line. */
 static bool take_power_choice(struct settings *settings, const char *line)
 {
 	struct words words __free(words) = {};

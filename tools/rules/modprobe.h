@@ -32,10 +32,6 @@ static inline const struct rule *modprobe_rule(const struct modprobe *config, si
 }
 
 void modprobe_read(struct modprobe *config);
-
-/* The same from an initramfs, whose files at the paths @all hold @texts. */
-void modprobe_read_copies(struct modprobe *config, const struct words *all,
-			  const struct words *texts);
 void modprobe_free(struct modprobe *config);
 
 /* From a name, a file's name or its path to the kernel's spelling, with underscores. */
