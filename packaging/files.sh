@@ -50,6 +50,9 @@ each_file() {
 	"$1" data packaging/boot/81-tcunlock.rules /usr/lib/udev/rules.d/81-tcunlock.rules
 	"$1" text packaging/boot/tcunlock.service "$UNITDIR/tcunlock.service"
 	"$1" link ../tcunlock.service "$UNITDIR/sysinit.target.wants/tcunlock.service"
+
+	"$1" script packaging/hold/hold /usr/lib/tcunlock/hold
+	"$1" data packaging/hold/tcunlock-hold.service /usr/lib/tcunlock/tcunlock-hold.service
 	for name in $GENERATORS; do
 		each_hook_file "$1" "$name"
 	done
@@ -95,7 +98,7 @@ each_hook_file() {
 		;;
 	dracut)
 		"$1" script "$from/module-setup.sh" "$dracut/module-setup.sh"
-		"$1" script "$from/load-tcunlock.sh" "$dracut/load-tcunlock.sh"
+		"$1" script "$from/tcunlock-hold.sh" "$dracut/tcunlock-hold.sh"
 		;;
 	mkinitcpio)
 		"$1" text "$from/install" /usr/lib/initcpio/install/tcunlock
@@ -107,8 +110,7 @@ each_hook_file() {
 }
 
 fill_in() {
-	sed -e "s|@BINDIR@|$BINDIR|g" -e "s|@UNITDIR@|$UNITDIR|g" -e "s|@DOCDIR@|$DOCDIR|g" \
-		-e "s|@VERSION@|$VERSION|g" "$1"
+	sed -e "s|@BINDIR@|$BINDIR|g" -e "s|@DOCDIR@|$DOCDIR|g" -e "s|@VERSION@|$VERSION|g" "$1"
 }
 
 # write_file MODE PATH, from standard input. Rust's coreutils, which Ubuntu has, cannot

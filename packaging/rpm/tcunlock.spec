@@ -65,4 +65,5 @@ cat >/dev/null
 /usr/lib/systemd/system/sysinit.target.wants/tcunlock.service
 /usr/lib/tcunlock
 /usr/lib/udev/rules.d/*-tcunlock*.rules
+/usr/libexec/tcunlock
 /usr/src/%{name}-%{version}

@@ -15,7 +15,8 @@ unpack_source() {
 lists() {
 	local path
 
-	for path in usr/bin/tcunlock{,-verify} usr/lib/tcunlock/load "usr/src/tcunlock-$VERSION/dkms.conf" \
+	for path in usr/bin/tcunlock{,-verify} usr/lib/tcunlock/{load,hold} usr/libexec/tcunlock/load \
+		"usr/src/tcunlock-$VERSION/dkms.conf" \
 		usr/share/man/man8/tcunlock.8 usr/share/bash-completion/completions/tcunlock-verify \
 		lib/systemd/system/sysinit.target.wants/tcunlock.service "$@"; do
 		says "$path"

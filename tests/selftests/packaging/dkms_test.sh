@@ -5,7 +5,7 @@
 # shellcheck source=tests/selftests/packaging/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-SKIPPED=77
+SKIPPED=77 SKIPPED_BY_2_8_7=9
 
 # lay_out DEBIAN: the kernel's makefile only says that it was reached, and fails.
 lay_out() {
@@ -63,12 +63,12 @@ kernel_update() {
 
 # With the installed scripts, and a DKMS whose every build fails.
 own_hook() {
-	local hook
+	local hook status
 
 	stage install
 	mkdir -p bin modules/{6.1.0,6.12.0}/build
 	# shellcheck disable=SC2016 # for that script
-	printf '#!/bin/sh\necho "$*" >>calls\n[ "$1" != install ]\n' >bin/dkms
+	printf '#!/bin/sh\necho "$*" >>calls\n[ "$1" != install ] || exit "${STATUS:-10}"\n' >bin/dkms
 	chmod +x bin/dkms
 	sed "s|/lib/modules|modules|" "stage dir/usr/lib/tcunlock/build-module" >bin/build-module
 	chmod +x bin/build-module
@@ -80,6 +80,11 @@ own_hook() {
 		complains "Linux 6.12.0 will unlock no card"
 	done
 	[ "$(grep ^install calls | sort -u)" = "install -m tcunlock -v $VERSION -k 6.12.0" ]
+
+	for status in $SKIPPED $SKIPPED_BY_2_8_7; do
+		STATUS=$status PATH=$PWD/bin:$PATH bin/build-module "$VERSION" 2>err
+		[ ! -s err ] || fail "a skipped kernel was called a failure"
+	done
 }
 add "our own hook builds for the new kernel, and only warns of a failure" own_hook
 

@@ -15,7 +15,8 @@ prefix() {
 	cd "stage dir"
 	cmp opt/t/bin/tcunlock "$TCU_BUILD/tcunlock"
 	cmp opt/t/bin/tcunlock-verify "$TCU_BUILD/tcunlock-verify"
-	[ "$(grep -rl '(/opt/t/bin/tcunlock .*image-files' usr | wc -l)" = 3 ]
+	cmp usr/lib/tcunlock/load "$TCU_BUILD/load"
+	grep -q ' /opt/t/bin/tcunlock monitor' usr/lib/tcunlock/after-update
 	[ -e usr/lib/systemd/system/sysinit.target.wants/tcunlock.service ]
 	[ ! -e etc/modprobe.d ]
 	[ ! -e usr/local ]
@@ -81,6 +82,15 @@ only_copies() {
 	[ ! -s out ]
 }
 add "uninstalling deletes an imported file only if the system has another copy" only_copies
+
+own_rebuild() {
+	sed -E 's#@BINDIR@/tcunlock#echo#; s#([ =])/run/#\1#' "$TOP/packaging/updates/after-update" >hook
+	TCUNLOCK_REBUILDING=1 sh hook 2>err
+	[ ! -s err ]
+	sh hook 2>err
+	complains "monitor update"
+}
+add "the update hook is silent during our own rebuild, and checks afterwards" own_rebuild
 
 release_only() {
 	stage install BUILD=build/test

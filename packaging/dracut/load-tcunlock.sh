@@ -1,4 +1,0 @@
-#!/bin/sh
-# SPDX-License-Identifier: GPL-2.0-only
-# dracut's init sources its hooks, and the loader ends with exit.
-/usr/lib/tcunlock/load || :
