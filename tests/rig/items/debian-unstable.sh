@@ -9,5 +9,5 @@ fetch_item() {
 	use_sources sid
 	make_disk sid "${FEW_MODULES[@]}" \
 		--include=cpio,dnf5,rust-coreutils,systemd-boot-efi,systemd-ukify
-	keep_for_later dracut
+	keep_for_later dracut dracut
 }

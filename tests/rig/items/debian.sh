@@ -11,6 +11,7 @@ fetch_item() {
 	use_sources "$DEBIAN_12"
 	headers=$(dependency linux-headers-6.12-amd64 '^linux-headers-')
 	make_disk "$DEBIAN_12" --include=debhelper,dh-dkms
-	keep_for_later dracut "${headers/headers/image}" "$headers" \
+	keep_for_later dracut dracut
+	keep_for_later kernel "${headers/headers/image}" "$headers" \
 		"$(dependency "$headers" '-common$')" "$(dependency "$headers" '^linux-kbuild-')"
 }

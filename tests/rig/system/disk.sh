@@ -11,6 +11,8 @@ SYSTEM=(systemd-sysv udev kmod busybox zstd initramfs-tools dracut-core dkms ope
 # shellcheck disable=SC2034 # for the items
 FEW_MODULES=(--dpkgopt='path-exclude=*/lib/modules/*/kernel/'{drivers,fs,net,sound}'/*'
 	--dpkgopt='path-include=*/lib/modules/*/kernel/drivers/'{block/virtio,dax/,md/dm,virtio/}'*'
+	--dpkgopt='path-include=*/lib/modules/*/kernel/drivers/'{input/evdev,iommu/,vfio/}'*'
+	--dpkgopt='path-include=*/lib/modules/*/kernel/drivers/gpu/drm/'{drm,tiny/bochs,ttm/}'*'
 	--dpkgopt='path-include=*/lib/modules/*/kernel/fs/'{efivarfs,ext4,fat,jbd2,mbcache,nls}'*')
 
 # make_disk SUITE [MMDEBSTRAP-OPTION...]: from the sources in use. The tree stays in $scratch/root.
@@ -27,8 +29,19 @@ make_disk() {
 	PATH=$PATH:/usr/sbin mkfs.ext4 -q -O ^has_journal -d "$scratch/root" "$out/disk.img" 6G >/dev/null
 }
 
-# keep_for_later PACKAGE...: in debs/, for tests to install.
+# keep_for_later FOLDER PACKAGE...: in debs/FOLDER, for tests to install.
 keep_for_later() {
-	mkdir -p "$out/debs"
-	(cd "$out/debs" && apt-get "${apt_options[@]}" download "$@")
+	mkdir -p "$out/debs/$1"
+	(cd "$out/debs/$1" && apt-get "${apt_options[@]}" download "${@:2}")
+}
+
+# keep_with_needs FOLDER APT-ARGUMENT...: the same, with whatever they need that the disk lacks.
+keep_with_needs() {
+	local packages
+
+	mapfile -t packages < <(apt-get "${apt_options[@]}" -s --no-install-recommends \
+		"-oDir::State::status=$scratch/root/var/lib/dpkg/status" install "${@:2}" |
+		sed -n 's/^Inst \([^ ]*\) [^(]*(\([^ ]*\).*/\1=\2/p')
+	[ ${#packages[@]} -gt 0 ] || die "the mirror has nothing new for: ${*:2}"
+	keep_for_later "$1" "${packages[@]}"
 }

@@ -14,8 +14,8 @@
 #define CARD			DEVICE(1, 0)
 #define CARDS_PORT		DEVICE(0, 2)
 
-/* Small, since every pixel that Linux draws is a message to the simulated card. */
-#define WIDTH			320
+/* Just enough for plymouth's prompt, since every pixel is a message to the simulated card. */
+#define WIDTH			384
 #define HEIGHT			200
 #define BYTES_PER_PIXEL		4
 #define BLUE_GREEN_RED		1
@@ -59,6 +59,11 @@ struct graphics_output {
 
 static struct guid graphics_output_guid = {
 	0x9042a9de, 0x23dc, 0x4a38, { 0x96, 0xfb, 0x7a, 0xde, 0xd0, 0x80, 0x51, 0x6a },
+};
+
+/* Of several screens, Linux takes the first that has this mark of the firmware's console. */
+static struct guid console_guid = {
+	0xd3b36f2c, 0xd551, 0x11d4, { 0x9a, 0x46, 0x00, 0x90, 0x27, 0x3f, 0xc1, 0x4d },
 };
 
 static struct mode_information information = {
@@ -107,6 +112,7 @@ unsigned long efi_main(void *image, struct system_table *system)
 	output.set_mode = unsupported;
 	output.copy_block = unsupported;
 	output.mode = &mode;
+	system->boot_services->install_protocol(&image, &console_guid, EFI_NATIVE_INTERFACE, 0);
 	return system->boot_services->install_protocol(&image, &graphics_output_guid,
 						       EFI_NATIVE_INTERFACE, &output);
 }

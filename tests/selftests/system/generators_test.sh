@@ -9,15 +9,12 @@
 
 INSTALL='FIRMWARE=/root/payload packaging/installer install'
 
-# holds_us LISTER: by the generator's own account, and then by doctor's.
-holds_us() {
-	local name
-
+# holds_driver LISTER: by the generator's own account, and then by doctor's.
+holds_driver() {
 	inside "$1 /boot/initrd.img-*"
-	for name in tcunlock.ko lib/tcunlock/{load,console,modinfo} 71-tcunlock.rules \
-		modprobe.d/tcunlock.conf firmware/tcunlock/ampere/{payload,gsp-570.144}.bin; do
-		says "$name"
-	done
+	says lib/tcunlock/hold
+	never_says tcunlock.ko
+	never_says modprobe.d/tcunlock.conf
 	inside 'tcunlock doctor'
 }
 
@@ -27,30 +24,35 @@ installed() {
 	create initramfs-tools nvidia
 	inside '[ ! -d /usr/lib/cargo/bin/coreutils ] || ln -s /usr/lib/cargo/bin/coreutils/* /usr/local/bin
 		echo nvidia >>/etc/initramfs-tools/modules; update-initramfs -u
-		install -D -t build /mnt/top/build/{test/tcunlock,tcunlock-verify}'
+		install -D -t build /mnt/top/build/{test/tcunlock,tcunlock-verify,load}'
 	inside "$INSTALL; tcunlock enable; tcunlock status || :; install --version"
 	says "RTX 3090"
 	[ "$DISK" != debian-unstable ] || says uutils
-	holds_us lsinitramfs
-	inside "$INSTALL"
+	holds_driver lsinitramfs
+	leaves_boot_alone "$INSTALL"
+	boots_to_full_rate
 }
 
+# From an image that was built before the opt-in.
 unified_by_hand() {
 	branch_off
 	inside 'mkdir -p /efi/EFI/Linux /tmp/early/kernel/x86
 		(cd /tmp/early && find . | cpio --quiet -o -H newc) >/tmp/microcode
+		tcunlock disable --forget; update-initramfs -u
 		ukify build --linux /boot/vmlinuz-* --initrd /tmp/microcode \
 			--initrd /boot/initrd.img-* --output /efi/EFI/Linux/mine.efi
-		tcunlock doctor'
-	expect 1 'tcunlock disable'
-	complains "/efi/EFI/Linux/mine.efi still loads tcunlock"
+		cp /efi/EFI/Linux/mine.efi /tmp
+		tcunlock enable || :
+		cmp /efi/EFI/Linux/mine.efi /tmp/mine.efi'
+	expect 1 'tcunlock doctor'
+	says /efi/EFI/Linux/mine.efi
 }
 
 # The case that source_test.sh has for DKMS 3.0.
 broken_for_new_kernel() {
 	branch_off
 	inside 'echo "#error planted" | tee -a /usr/src/tcunlock-*/module/main.c
-		apt-get -qq install $(ls /mnt/debs/* | grep -v /dracut_)
+		apt-get -qq install /mnt/debs/kernel/*.deb
 		test -z "$(dpkg --audit)"; test "$(ls /boot/initrd.img-* | wc -l)" = 2
 		tcunlock doctor || :'
 	says "The module failed to build for Linux"
@@ -58,14 +60,13 @@ broken_for_new_kernel() {
 }
 
 with_dracut() {
-	inside 'tcunlock disable
+	inside 'tcunlock disable --forget
 		echo "force_drivers+=\" nvidia \"" >/etc/dracut.conf.d/00-nvidia.conf
 		dpkg --purge --force-depends cryptsetup-initramfs initramfs-tools initramfs-tools-core
-		dpkg -i /mnt/debs/dracut_*.deb
+		dpkg -i /mnt/debs/dracut/*.deb
 		tcunlock enable'
-	says "Rebuilt /boot/initrd.img-"
-	holds_us lsinitrd
-	boots_to_full_rate inside
+	holds_driver lsinitrd
+	boots_to_full_rate
 }
 
 # As on Fedora, which has no update-initramfs and keeps each kernel beside its modules.
@@ -78,16 +79,12 @@ unified_by_kernel_install() {
 		echo root=/dev/vda >/etc/kernel/cmdline
 		printf "%s\n" BOOT_ROOT=/efi layout=uki initrd_generator=dracut uki_generator=ukify \
 			>/etc/kernel/install.conf
+		tcunlock disable --forget
 		kernel-install add $release /lib/modules/$release/vmlinuz
-		tcunlock doctor'
-
-	# As far as the last plugin, the real file has not been touched.
-	inside 'cp /efi/EFI/Linux/* /tmp/old
-		printf "#!/bin/sh\ncp /efi/EFI/Linux/* /tmp/staged; cp /proc/$$/root/efi/EFI/Linux/* /tmp/real" |
-			install -D /dev/stdin /etc/kernel/install.d/99-witness.install
-		tcunlock disable
-		cmp /tmp/old /tmp/real; cmp /tmp/staged /efi/EFI/Linux/*'
-	says "Rebuilt /efi/EFI/Linux/"
+		tcunlock enable 2>&1; tcunlock doctor
+		objcopy -O binary -j .initrd /efi/EFI/Linux/* /tmp/image; lsinitrd /tmp/image'
+	says lib/tcunlock/hold
+	never_says "Do not reboot"
 }
 
 # A driver's package that brings the driver into the image, and leaves us out.
@@ -112,11 +109,8 @@ driver_through_dnf() {
 	complains "[driver-first]"
 }
 
-# The last image was made while our hook was installed, and names it.
 uninstalled() {
-	inside 'packaging/installer uninstall >&2; dkms status
-		lsinitrd /boot/initrd.img-* | grep -vx tcunlock'
-	says nvidia.ko
+	leaves_boot_alone 'packaging/installer uninstall >&2; dkms status'
 	never_says tcunlock
 }
 
@@ -127,7 +121,7 @@ on() {
 }
 
 for disk in debian-13 debian-unstable; do
-	add_slow "$disk: installing twice, with initramfs-tools" on $disk installed
+	add_slow "$disk: installing twice, with initramfs-tools, and booted" on $disk installed
 	add_slow "$disk: ukify's image is read, and is left to its maker" on $disk unified_by_hand
 	[ $disk != debian-13 ] ||
 		add_slow "$disk: a kernel installs even if the module does not build" \

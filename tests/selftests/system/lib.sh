@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 #
 # A real Debian system on a disk image. Tests change it in a chroot, where sysfs
-# shows the card that the guest will have, and then boot it. Unlike other suites'
+# shows the cards that the guest will have, and then boot it. Unlike other suites'
 # cases, these go on from where the one before left off.
 
 # shellcheck source=tests/selftests/cases.sh
@@ -11,12 +11,17 @@
 export CARD=0000:01:00.0
 SYSTEM=$WORK/system
 DISK=debian	# the item of tests/rig/items that it starts from
+DEVICES=(2204)	# the cards' ids
+export EACH_GENERATION='2204 1e04 2684'
 ENVIRONMENT=()	# more variables for the chroot
 OVMF=$CACHE/qemu-vfio/usr/share/OVMF
 
 # The time limits are for a busy host, which must not change a result.
 CMDLINE='systemd.unit=rig.service fsck.mode=skip systemd.default_timeout_start_sec=900
 	udev.event_timeout=900 rd.timeout=900 rd.retry=900 mitigations=off cryptomgr.notests'
+# With what tests/vm adds when it starts the kernel itself.
+export LOADERS_CMDLINE="console=ttyS0 loglevel=5 panic=-1 no_timer_check slub_debug=FP \
+${CMDLINE//[[:space:]]/ }"
 
 set_up_case() {
 	local reason
@@ -54,15 +59,19 @@ inside() {
 
 # create GENERATOR DRIVER
 create() {
-	local device=$WORK/sys/bus/pci/devices/$CARD
+	local index device
 
-	mkdir -p "$SYSTEM" "$WORK/mount" "$device"
-	echo 0x10de >"$device/vendor"
-	echo 0x2204 >"$device/device"
-	echo 0x030000 >"$device/class"
+	mkdir -p "$SYSTEM" "$WORK/mount"
+	for index in "${!DEVICES[@]}"; do
+		device=$WORK/sys/bus/pci/devices/0000:0$((index + 1)):00.0
+		mkdir -p "$device"
+		echo 0x10de >"$device/vendor"
+		echo "0x${DEVICES[index]}" >"$device/device"
+		echo 0x030000 >"$device/class"
+	done
 	"$TOP/tests/rig/fetch" "$DISK"
 	cp --sparse=always "$CACHE/$DISK/disk.img" "$SYSTEM"
-	inside "/mnt/top/tests/rig/system/prepare $1 $2"
+	inside "/mnt/top/tests/rig/system/prepare $1 $2 ${DEVICES[*]}"
 }
 
 # For the rest of this case, work on a copy.
@@ -80,10 +89,19 @@ use_uefi() {
 	cp "$OVMF/OVMF_VARS_4M${keys[${1:-none}]}.fd" "$SYSTEM/vars.fd"
 }
 
+# The firmware then starts what is in /efi.
+make_esp() {
+	# shellcheck disable=SC2016 # for the chroot's shell
+	inside 'rm -f /mnt/machine/esp.img
+		mkfs.vfat -F 32 -C /mnt/machine/esp.img $((512 * 1024))
+		mcopy -s -i /mnt/machine/esp.img /efi/* ::'
+	[ -p "$SYSTEM/console.in" ] || mkfifo "$SYSTEM/console.in"
+}
+
 # power_on SCRIPT [OPTION...]: its output is then in "out", and the console's in console.log.
 power_on() {
 	printf '%s\n' "CARD=$CARD" "$1" >script
-	[[ " ${*:2} " == *" --card "* ]] || set -- "$@" --card 2204
+	[[ " ${*:2} " == *" --card "* ]] || set -- "$@" "${DEVICES[@]/#/--card=}"
 	"$TOP/tests/vm" --system "$SYSTEM" --logs . --memory 1536 \
 		--timeout 1800 \
 		--append "${CMDLINE//[[:space:]]/ } ${APPEND:-}" "${@:2}" script \
@@ -104,28 +122,94 @@ boot() {
 STATE='for card in /sys/class/tcunlock/*; do
 	[ ! -e $card ] || echo "card $(cat $card/rate $card/outcome $card/reason | xargs)"
 done
-dmesg | grep -E "tcunlock|bound, rate|refused|systemd.1.: systemd .* running|Switching root"'
+dmesg | grep -E "Linux version|tcunlock|nvidia|rig:|Console: switching|EXT4-fs"
+grep -sE "DynamicPowerManagement:|RegistryDwords:" /proc/driver/nvidia/params || :
+systemctl --failed --plain --no-legend | sed "s/^/failed unit: /"'
 
-# boots_to_full_rate inside|outside [SCRIPT]: where the driver was, as the log's order shows.
+# in_order TEXT...: in the kernel's log of the last boot.
+in_order() {
+	local rest text
+
+	rest=$(grep '^\[ *[0-9]' out)
+	for text; do
+		[[ $rest == *"$text"* ]] || fail "the log lacks this, or has it too early: $text"
+		rest=${rest#*"$text"}
+	done
+}
+
+ROOT_MOUNTED='): mounted filesystem'
+
+# bound_in_real_root RATE: the driver took each card at that rate, and none in the initramfs.
+bound_in_real_root() {
+	in_order "$ROOT_MOUNTED" "bound, rate"
+	[ "$(sed "/$ROOT_MOUNTED/q" out | grep -c "bound, rate")" = 0 ] || fail "it was not held"
+	[ "$(grep -c "bound, rate $1" out)" = ${#DEVICES[@]} ] || fail "not every card was $1"
+}
+
+all_unlocked() {
+	bound_in_real_root full
+	[ "$(grep -c "^card full unlocked confirmed" out)" = ${#DEVICES[@]} ]
+	never_says "failed unit: "
+}
+
+# boots_to_full_rate [SCRIPT]
+# shellcheck disable=SC2120 # it is optional
 boots_to_full_rate() {
-	local driver root
+	boot "$STATE; tcunlock status
+		${1:-}"
+	all_unlocked
+}
 
-	boot "$STATE
-		dmesg | grep 'EXT4-fs (vda): mounted'
-		tcunlock status
-		${2:-}"
-	says "card full unlocked confirmed"
-	says "$CARD: bound, rate full"
+# leaves_boot_alone SCRIPT: not even a file's date may change.
+leaves_boot_alone() {
+	inside "shopt -s extglob
+		boot_files() { find /@(boot|efi) -printf '%p %i %s %C@\n'; }
+		boot_files >/tmp/boot-files
+		$1
+		boot_files | diff /tmp/boot-files - >&2"
+}
 
-	driver=$(sed -n 's/^\[ *\([0-9.]*\)\].*bound, rate.*/\1/p' out)
-	root=$(sed -n 's/^\[ *\([0-9.]*\)\].*EXT4-fs.*/\1/p' out | sed -n 1p)
-	[ "$(awk "BEGIN { print $driver < $root ? \"inside\" : \"outside\" }")" = "$1" ] ||
-		fail "the driver did not bind $1 the image"
+# dpkg_leaves_boot_alone ARGUMENTS: but for the trigger with which Debian's dracut rebuilds
+# whenever any package changes a dracut module.
+dpkg_leaves_boot_alone() {
+	leaves_boot_alone "dpkg --no-triggers $1"
+	run_program 'dpkg --triggers-only --pending' >triggers 2>&1
 }
 
 # Print what the image of each kernel holds.
 # shellcheck disable=SC2016 # for the chroot's shell
 export LIST_IMAGES='for image in /boot/initrd.img-*; do zstd -dc $image | cpio --quiet -t; done'
+
+# Print the unpacked size of the images.
+export IMAGE_SIZE='zstd -dc /boot/initrd.img-* | wc -c'
+
+# images_hold_only [STARTER...]: of ours, just the hold script and those files that start it.
+images_hold_only() {
+	inside "$LIST_IMAGES"
+	{ grep tcunlock out || :; } | sed 's|^usr/||' | sort -u >ours
+	printf '%s\n' ${1:+lib/tcunlock lib/tcunlock/hold} "$@" | sed '/^$/d' | sort | diff ours -
+}
+
+# enable_holds_driver ARGUMENTS STARTER...: the one rebuild, and what it adds.
+enable_holds_driver() {
+	local before
+
+	images_hold_only
+	inside "$IMAGE_SIZE"
+	before=$(cat out)
+	inside "tcunlock enable $1"
+	says "Every boot will try to unlock"
+	images_hold_only "${@:2}"
+	grep -q '/nvidia[a-z-]*\.ko' out || fail "the image has lost the driver"
+	inside "$IMAGE_SIZE"
+	echo "the image grew by $(($(cat out) - before)) bytes"
+	[ $(($(cat out) - before)) -lt 65536 ]
+}
+
+export BUILD_PACKAGES='DEB_BUILD_OPTIONS="noopt noautodbgsym" make -s deb'
+export INIT_TOP=scripts/init-top/tcunlock
+# shellcheck disable=SC2034 # for the tests
+HOLD_UNIT=(lib/systemd/system/{,sysinit.target.wants/}tcunlock-hold.service)
 
 remember_tree() {
 	inside /mnt/top/tests/rig/system/snapshot
@@ -138,6 +222,17 @@ tree_is_as_it_was() {
 	diff "$WORK/tree" tree
 }
 
+# The payloads that uninstalling has spared.
+remove_payloads() {
+	says "stay in /lib/firmware/tcunlock"
+	# shellcheck disable=SC2016 # for the chroot's shell
+	inside 'for file in /root/payload/payload-*.bin; do
+			family=${file##*-} && store=/lib/firmware/tcunlock/${family%.bin}
+			cmp $file $store/payload.bin; rm $store/payload.bin; rmdir $store
+		done
+		rmdir /lib/firmware/tcunlock'
+}
+
 # Publish release 0.9.9, and pull it.
 next_release() {
 	# shellcheck disable=SC2016 # for the chroot's shell
@@ -148,16 +243,15 @@ next_release() {
 }
 
 has_one_module() {
-	inside "dkms status tcunlock; ls -d /usr/src/tcunlock*; find /lib/modules/ -name 'tcunlock*'
-		$LIST_IMAGES | grep 'tcunlock\.ko'"
+	inside "dkms status tcunlock; ls -d /usr/src/tcunlock*; find /lib/modules/ -name 'tcunlock*'"
 	says tcunlock/0.9.9
 	says /usr/src/tcunlock-0.9.9
-	[ "$(wc -l <out)" = 4 ] || fail "not one each of registration, source, module and copy"
+	[ "$(wc -l <out)" = 3 ] || fail "not one each of registration, source and module"
 }
 
 second_kernel() {
 	branch_off
-	inside 'apt-get -qq install /mnt/debs/linux-*.deb; tcunlock doctor'
-	boots_to_full_rate inside 'uname -sr'
-	says "Linux 6.12"
+	inside 'apt-get -qq install /mnt/debs/kernel/*.deb; tcunlock doctor'
+	boots_to_full_rate
+	says "Linux version 6.12"
 }

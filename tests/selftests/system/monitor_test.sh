@@ -34,7 +34,7 @@ said() {
 
 does_not_build() {
 	create initramfs-tools nvidia
-	inside 'DEB_BUILD_OPTIONS="noopt noautodbgsym" make -s deb
+	inside "$BUILD_PACKAGES"'
 		cd build/deb
 		dpkg-deb -R tcunlock-dkms_*.deb tree
 		sed -i "1i \$(error planted)" tree/usr/src/*/Kbuild
@@ -118,7 +118,7 @@ no_module() {
 		journalctl -b -u tcunlock-check -p err -o cat
 
 		modprobe bootfb card=$CARD
-		insmod /root/tcunlock.ko
+		insmod /root/tcunlock.ko keep_console=0
 		systemctl restart tcunlock-check
 		sleep 3
 		check running

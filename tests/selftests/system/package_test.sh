@@ -6,74 +6,95 @@
 # shellcheck source=tests/selftests/system/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-BUILD_PACKAGES='DEB_BUILD_OPTIONS="noopt noautodbgsym" make -s deb'
-AWAKE='grep DynamicPowerManagement: /proc/driver/nvidia/params'
+read -ra DEVICES <<<"$EACH_GENERATION"
+
+# udev alone would not load nvidia-drm.
+FORCED='force_drivers+=" nvidia nvidia-drm "'
+HAS_DRM='echo "modeset $(cat /sys/module/nvidia_drm/parameters/modeset)"'
 
 install_packages() {
-	create dracut nvidia
-	inside 'echo "force_drivers+=\" nvidia \"" >/etc/dracut.conf.d/00-nvidia.conf
-		dracut -q --force --regenerate-all'
+	create dracut nvidia-drm
+	inside "echo '$FORCED' >/etc/dracut.conf.d/00-nvidia.conf
+		echo options nvidia-drm modeset=1 >/etc/modprobe.d/nvidia.conf
+		dracut -q --force --regenerate-all"
 	remember_tree
 
-	inside "$BUILD_PACKAGES; dpkg -i build/deb/*.deb"
+	inside "$BUILD_PACKAGES"
+	dpkg_leaves_boot_alone '-i build/deb/*.deb'
 	says "Still missing for ampere: payload"
-	inside 'tcunlock setup /root/payload'
+	leaves_boot_alone 'tcunlock setup /root/payload'
 	says "sudo tcunlock try"
-	inside 'tcunlock enable --keep-awake'
-	says "Every boot will try to unlock each supported card"
-	boots_to_full_rate inside "$AWAKE"
+	enable_holds_driver --keep-awake "${HOLD_UNIT[@]}"
+	boots_to_full_rate "$HAS_DRM"
 	says "DynamicPowerManagement: 0"
+	says "modeset Y"
 }
-add "install the packages, boot, full rate: the driver forced into the image" install_packages
+add "install the packages, enable, boot: each generation at full rate, with the driver held" \
+	install_packages
 
-# rebuilt_with CONFIGURATION
+# rebuilt_with CONFIGURATION STARTER...
 rebuilt_with() {
 	branch_off
 	inside "echo '$1' >/etc/dracut.conf.d/00-nvidia.conf
-		dracut -q --force --regenerate-all; tcunlock doctor >&2; $LIST_IMAGES"
+		dracut -q --force --regenerate-all; tcunlock doctor"
+	images_hold_only "${@:2}"
 }
 
 driver_outside() {
-	rebuilt_with 'omit_drivers+=" nvidia "'
-	never_says tcunlock
-	boots_to_full_rate outside "$AWAKE"
+	rebuilt_with 'omit_drivers+=" nvidia nvidia-modeset nvidia-drm "' "${HOLD_UNIT[@]}"
+	never_says nvidia.ko
+	boots_to_full_rate
 	says "DynamicPowerManagement: 0"
 }
-add "the driver outside the image, to which the hook adds nothing" driver_outside
+add_slow "the driver outside the image" driver_outside
 
 driver_added() {
-	rebuilt_with 'add_drivers+=" nvidia "
-		omit_dracutmodules+=" kernel-modules-extra "'
-	boots_to_full_rate inside
+	rebuilt_with 'add_drivers+=" nvidia nvidia-drm "' "${HOLD_UNIT[@]}"
+	boots_to_full_rate 'test ! -e /sys/module/nvidia_drm'
 }
-add_slow "the driver in the image, and loaded by udev" driver_added
+add_slow "a driver that only udev would load in the image is left to udev" driver_added
 
 without_systemd() {
-	rebuilt_with 'force_drivers+=" nvidia "
-		omit_dracutmodules+=" systemd systemd-initrd dracut-systemd "'
-	says 00-load-tcunlock.sh
-	boots_to_full_rate inside
+	rebuilt_with "$FORCED"'
+		omit_dracutmodules+=" systemd systemd-initrd dracut-systemd "' \
+		lib/dracut/hooks/cmdline/00-tcunlock-hold.sh
+	boots_to_full_rate "$HAS_DRM"
+	says "modeset Y"
 }
 add_slow "an image without systemd" without_systemd
+
+broken_loader() {
+	branch_off
+	inside 'truncate -s 4096 /usr/libexec/tcunlock/load'
+	boot "$STATE; $HAS_DRM"
+	says "failed unit: tcunlock.service"
+	bound_in_real_root capped
+	says "modeset Y"
+
+	inside 'dracut -q --force --regenerate-all'
+	images_hold_only
+}
+add_slow "with a loader that crashes, the held driver loads, and images are still built" \
+	broken_loader
 
 add_slow "a second kernel needs no further step" second_kernel
 
 upgrade() {
 	next_release
-	inside "$BUILD_PACKAGES; dpkg -i build/deb/*.deb"
+	inside "$BUILD_PACKAGES"
+	dpkg_leaves_boot_alone '-i build/deb/*.deb'
 	has_one_module
-	boots_to_full_rate inside 'echo "module $(cat /sys/module/tcunlock/version)"'
+	boots_to_full_rate 'echo "module $(cat /sys/module/tcunlock/version)"'
 	says "module 0.9.9"
 }
 add_slow "an upgrade leaves one module" upgrade
 
 purge() {
-	inside 'dpkg --purge tcunlock tcunlock-dkms'
+	dpkg_leaves_boot_alone '--purge tcunlock tcunlock-dkms'
 	says "Only a power-off is sure to restore the stock rate"
-	says "stay in /lib/firmware/tcunlock"
-	inside 'cmp /root/payload/* /lib/firmware/tcunlock/ampere/payload.bin
-		rm /lib/firmware/tcunlock/ampere/payload.bin; rmdir /lib/firmware/tcunlock{/ampere,}'
+	remove_payloads
 	tree_is_as_it_was
+	images_hold_only
 }
 add "purging leaves the system as it was" purge
 

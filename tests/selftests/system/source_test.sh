@@ -6,18 +6,22 @@
 # shellcheck source=tests/selftests/system/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-AWAKE='grep DynamicPowerManagement: /proc/driver/nvidia/params'
+read -ra DEVICES <<<"$EACH_GENERATION"
+
+# The list in the initramfs is the only place that has this option.
+LISTED='nvidia NVreg_RegistryDwords=listed=1'
+KEEPS_OPTION='RegistryDwords: "listed=1"'
 
 without_payload() {
 	create initramfs-tools nvidia-current
-	inside 'echo nvidia-current >>/etc/initramfs-tools/modules; update-initramfs -u'
+	inside "printf '%s\n' '$LISTED' nvidia-current >>/etc/initramfs-tools/modules
+		update-initramfs -u"
 	remember_tree
 
 	expect 2 'make -s -j2 install CFLAGS=-O0'
 	says "Still missing for ampere: payload"
 	says "Loading at boot is not enabled"
-	inside "test ! -e /etc/modprobe.d/tcunlock.conf; $LIST_IMAGES"
-	never_says tcunlock
+	inside 'test ! -e /etc/modprobe.d/tcunlock.conf'
 }
 add "without the payload, install says so and enables nothing" without_payload
 
@@ -36,18 +40,17 @@ old_kernel() {
 add "on Linux 5.15, install serves a newer kernel, or says that there is none" old_kernel
 
 with_payload() {
-	inside 'make -s install FIRMWARE=/root/payload'
+	leaves_boot_alone 'make -s install FIRMWARE=/root/payload'
 	says "Loading at boot is not enabled"
 	says "sudo tcunlock try"
-	inside 'test ! -e /etc/modprobe.d/tcunlock.conf; tcunlock enable --keep-awake'
-	says "Every boot will try to unlock each supported card"
-	inside "$LIST_IMAGES | grep lib/firmware/tcunlock/.*/"
-	sed 's|.*/tcunlock/||' out | sort |
-		diff - <(printf 'ampere/%s.bin\n' {booter_load,bootloader,gsp}-570.144 payload)
+	inside 'test ! -e /etc/modprobe.d/tcunlock.conf'
+	enable_holds_driver --keep-awake $INIT_TOP
+	leaves_boot_alone 'tcunlock disable; tcunlock enable --keep-awake'
 
-	boots_to_full_rate inside 'tcunlock doctor
+	boots_to_full_rate 'tcunlock doctor
 		tcunlock enable --once || echo "refused: $?"
-		tcunlock report; '"$AWAKE"
+		tcunlock report'
+	says "$KEEPS_OPTION"
 	says "DynamicPowerManagement: 0"
 	says "Nothing was found that stands in the way"
 	says "--once needs EFI variables"
@@ -55,36 +58,65 @@ with_payload() {
 	says "| readout |"
 	never_says secret-host
 }
-add "install, enable, boot, full rate: the driver inside the image" with_payload
+add "install, enable, boot: each generation at full rate, with the driver held in the image" \
+	with_payload
 
 blacklisted() {
-	APPEND=module_blacklist=tcunlock boot "$STATE; $AWAKE; tcunlock doctor || :"
-	says "bound, rate capped"
+	APPEND=module_blacklist=tcunlock boot "$STATE; tcunlock doctor || :"
+	in_order "bound, rate capped" "$ROOT_MOUNTED"
 	says "DynamicPowerManagement: 3"
 	says "[blacklisted]"
 	never_says "card full"
 }
-add_slow "module_blacklist=tcunlock leaves the card to its driver" blacklisted
+add_slow "module_blacklist=tcunlock leaves the cards to their driver, in the image" blacklisted
+
+# start_over [LINE...]: as before the opt-in, with those in the image's list in place of the driver.
+start_over() {
+	branch_off
+	inside "tcunlock disable --forget; sed -i /nvidia/d /etc/initramfs-tools/modules
+		printf '%s\n' ${*@Q} >>/etc/initramfs-tools/modules; update-initramfs -u"
+	images_hold_only
+}
 
 driver_outside() {
-	branch_off
-	inside "sed -i /nvidia/d /etc/initramfs-tools/modules; update-initramfs -u; $LIST_IMAGES"
-	[ "$(grep tcunlock out)" = etc/modprobe.d/tcunlock.conf ]
-	boots_to_full_rate outside "$AWAKE"
+	start_over
+	leaves_boot_alone 'tcunlock enable --keep-awake'
+	boots_to_full_rate
 	says "DynamicPowerManagement: 0"
 }
-add "the driver outside the image, to which the hook adds nothing" driver_outside
+add_slow "with the driver outside the image, nothing is rebuilt" driver_outside
+
+vfio_inside() {
+	start_over 'vfio-pci ids=10de:2204,10de:2684'
+	leaves_boot_alone 'tcunlock enable 01:00.0 02:00.0'
+	boot "$STATE"'; dmesg | grep vfio_pci
+		for card in /sys/bus/pci/devices/0000:0[123]:00.0; do
+			echo "${card##*/} $(basename $(readlink $card/driver))" \
+				"$(cat /sys/class/tcunlock/${card##*/}/rate)"
+		done' --iommu
+	in_order "$ROOT_MOUNTED" "$CARD: unlocked"
+	says "$CARD vfio-pci full"
+	says "0000:02:00.0 nvidia full"
+	says "0000:03:00.0 vfio-pci"
+	never_says "0000:03:00.0 vfio-pci full"
+}
+add_slow "a card that vfio-pci took in the image is unlocked if named, and goes back" vfio_inside
 
 disabled() {
 	branch_off
-	inside "tcunlock disable; $LIST_IMAGES"
-	never_says lib/tcunlock
-	boot "$STATE; test ! -e /sys/module/tcunlock"
-	says "bound, rate capped"
-	inside 'make -s install'
+	leaves_boot_alone 'tcunlock disable; make -s install'
 	says "Loading at boot is not enabled"
+	boot "$STATE; test ! -e /sys/module/tcunlock"
+	bound_in_real_root capped
 }
-add_slow "disable holds, through a boot and a reinstallation" disabled
+add_slow "disable holds, through a reinstallation and a boot" disabled
+
+broken_hook() {
+	branch_off
+	inside 'truncate -s 4096 /usr/libexec/tcunlock/load; update-initramfs -u'
+	images_hold_only
+}
+add_slow "a broken loader does not cost the machine its image" broken_hook
 
 broken_upgrade() {
 	branch_off
@@ -96,15 +128,16 @@ add_slow "an upgrade that does not build leaves the old module" broken_upgrade
 
 upgrade() {
 	next_release
-	inside 'make -s -j2 install CFLAGS=-O0 PREFIX=/usr; test ! -e /usr/local/bin/tcunlock'
+	leaves_boot_alone 'make -s -j2 install CFLAGS=-O0 PREFIX=/usr
+		test ! -e /usr/local/bin/tcunlock'
 	has_one_module
 
 	branch_off
-	inside 'rm -r /lib/firmware/nvidia; update-initramfs -u'
-	boots_to_full_rate inside 'echo "module $(cat /sys/module/tcunlock/version)"'
+	inside 'rm -r /lib/firmware/nvidia'
+	boots_to_full_rate 'echo "module $(cat /sys/module/tcunlock/version)"'
 	says "module 0.9.9"
 }
-add_slow "an upgrade leaves one module, and needs NVIDIA's folder no longer" upgrade
+add_slow "an upgrade rebuilds nothing, leaves one module, and needs NVIDIA's folder no longer" upgrade
 
 add_slow "a second kernel needs no further step" second_kernel
 
@@ -112,12 +145,12 @@ broken_for_new_kernel() {
 	branch_off
 	inside 'printf "%s\n" "#include <linux/version.h>" "#if LINUX_VERSION_PATCHLEVEL == 12" \
 			"#error planted" "#endif" | tee -a /usr/src/tcunlock-*/module/main.c
-		apt-get -qq install /mnt/cache/debian/debs/linux-*.deb
+		apt-get -qq install /mnt/debs/kernel/*.deb
 		test -z "$(dpkg --audit)"'
 	grep -q "the module did not build, so Linux 6.12" out err
-	boot "$STATE; uname -sr; tcunlock doctor || :"
-	says "Linux 6.12"
-	says "bound, rate capped"
+	boot "$STATE; tcunlock doctor || :"
+	says "Linux version 6.12"
+	bound_in_real_root capped
 	says "The module failed to build for Linux 6.12"
 	says "#error planted"
 }
@@ -125,13 +158,20 @@ add_slow "a kernel for which the module does not build installs, and boots cappe
 	broken_for_new_kernel
 
 uninstall() {
-	inside 'make -s uninstall'
+	leaves_boot_alone 'make -s uninstall'
 	says "Only a power-off is sure to restore the stock rate"
-	says "stay in /lib/firmware/tcunlock"
-	inside 'cmp /root/payload/* /lib/firmware/tcunlock/ampere/payload.bin
-		rm /lib/firmware/tcunlock/ampere/payload.bin; rmdir /lib/firmware/tcunlock{/ampere,}'
+	remove_payloads
 	tree_is_as_it_was
 }
-add "uninstall leaves the system as it was" uninstall
+add "uninstall leaves the system as it was, but for the script in the image" uninstall
+
+leftover() {
+	images_hold_only $INIT_TOP
+	boot "$STATE"
+	bound_in_real_root capped
+	says "$KEEPS_OPTION"
+	never_says "failed unit: "
+}
+add_slow "with tcunlock gone from the root, the held driver loads, with its options" leftover
 
 run_cases

@@ -10,8 +10,6 @@
 TEST_KEY=$CACHE/qemu-vfio/usr/share/ovmf/PkKek-1-snakeoil
 PASS_PHRASE=snakeoil
 
-AWAKE='grep DynamicPowerManagement: /proc/driver/nvidia/params'
-
 RELOAD='reload() {
 	rmmod tcunlock
 	/usr/lib/tcunlock/load
@@ -87,11 +85,11 @@ trials() {
 	says "The next boot, and no other, will try to unlock"
 	says '"changed": false'
 
-	boots_to_full_rate outside "$AWAKE; tcunlock setup; tcunlock"
+	boots_to_full_rate "tcunlock setup; tcunlock"
 	says "DynamicPowerManagement: 0"
 	says "Next step: To keep the unlock at every boot"
 
-	boot "$STATE; $AWAKE; tcunlock doctor || :; rm /etc/modprobe.d/sleepy.conf; tcunlock enable"
+	boot "$STATE; tcunlock doctor || :; rm /etc/modprobe.d/sleepy.conf; tcunlock enable"
 	says "card capped skipped trial-over"
 	says "DynamicPowerManagement: 2"
 	says "[trial-over]"
@@ -129,7 +127,7 @@ wake_marker() {
 }
 add_slow "the wake's marker outlasts a crash, and not a clean restart" wake_marker
 
-# With the module in the image, so that the kernel that resumes runs it too.
+# With the driver held in the image, so that the kernel that resumes has left the card alone.
 hibernation() {
 	branch_off
 	inside 'echo nvidia >>/etc/initramfs-tools/modules; update-initramfs -u
@@ -171,7 +169,7 @@ secure_boot() {
 	inside 'printf "%s\n" mok_signing_key=/root/test.key mok_certificate=/root/test.der \
 			>/etc/dkms/framework.conf
 		make -s install'
-	boots_to_full_rate outside 'tcunlock doctor; cat /sys/kernel/security/lockdown'
+	boots_to_full_rate 'tcunlock doctor; cat /sys/kernel/security/lockdown'
 	says "[integrity]"
 }
 add_slow "Secure Boot: an unknown key, or none, is named and trips nothing; a known one unlocks" \
