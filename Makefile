@@ -32,9 +32,9 @@ TOOL_LIBS = $(shell pkg-config --libs $(TOOL_PACKAGES)) -lm
 
 LOGIC_SOURCES := $(wildcard module/logic/*.c)
 RECORD_SOURCES := $(wildcard tools/record/*.c)
-LIB_SOURCES := $(wildcard tools/lib/*.c tools/rules/*.c)
+LIB_SOURCES := $(wildcard tools/lib/*.c tools/rules/*.c) module/logic/models.c
 TOOL_SOURCES := $(sort $(shell find tools/tcunlock -name '*.c')) $(RECORD_SOURCES) $(LIB_SOURCES)
-TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(TOOL_SOURCES) $(LOGIC_SOURCES))
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(TOOL_SOURCES) $(LOGIC_SOURCES)))
 
 # The loader needs only libc.
 LOADER_OWN_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tools/load/*.c))

@@ -49,6 +49,7 @@ each_file() {
 	"$1" link ../../libexec/tcunlock/load /usr/lib/tcunlock/load
 	"$1" data packaging/boot/81-tcunlock.rules /usr/lib/udev/rules.d/81-tcunlock.rules
 	"$1" text packaging/boot/tcunlock.service "$UNITDIR/tcunlock.service"
+	"$1" text packaging/boot/tcunlock-up.service "$UNITDIR/tcunlock-up.service"
 	"$1" link ../tcunlock.service "$UNITDIR/sysinit.target.wants/tcunlock.service"
 
 	"$1" script packaging/hold/hold /usr/lib/tcunlock/hold

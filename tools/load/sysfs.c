@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <fcntl.h>
-#include <limits.h>
 #include <unistd.h>
 
 #include "lib/message.h"
 #include "lib/root.h"
 #include "lib/tree.h"
+#include "rules/guests.h"
 #include "sysfs.h"
 
 #define CLASS_FOLDER	"/sys/class/tcunlock"
@@ -42,11 +42,9 @@ bool card_is_primary(const char *address)
 
 bool card_has_driver(const char *address, const char *pattern)
 {
-	char *folder __free(text) = root_path(DEVICES_FOLDER "/%s", address);
-	char *link __free(text) = xasprintf("%s/driver", folder ?: "");
-	char target[PATH_MAX] = "";
+	char *driver __free(text) = bound_driver(address);
 
-	return readlink(link, target, sizeof(target) - 1) > 0 && matches(basename(target), pattern);
+	return matches(driver, pattern);
 }
 
 static bool tell_vfio(const char *request, const char *address)

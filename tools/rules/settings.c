@@ -146,12 +146,11 @@ static bool is_text(const struct blob *file)
 	return size ? !memchr(file->data, '\0', size) : !file->size;
 }
 
-void settings_read(struct settings *settings)
+static void read_text(struct settings *settings)
 {
 	struct blob file;
 	int err = tree_load(&file, SETTINGS_PATH, SZ_1M);
 
-	*settings = (struct settings){ .targets = xstrdup("all") };
 	if (err && tree_has(SETTINGS_PATH))
 		die("cannot read " SETTINGS_PATH ": %s", blob_strerror(err));
 	if (err)
@@ -169,10 +168,81 @@ void settings_read(struct settings *settings)
 	settings->text = text_from_blob(&file);
 }
 
+/* An entry holds the whole list that it is on, so a list that was edited by hand has none. */
+static void note_chosen(struct settings *settings)
+{
+	struct entry *entry;
+
+	for_each_entry(entry, &settings->ledger)
+		entry_set(entry, "chosen", entry->chosen ? settings->targets : NULL);
+}
+
+static void choose_by_address(struct settings *settings)
+{
+	struct tcu_targets targets;
+	char address[ADDRESS_SIZE];
+	struct entry *entry;
+	unsigned int i;
+
+	for_each_entry(entry, &settings->ledger)
+		entry->chosen = false;
+	settings_targets(settings, &targets);
+	for (i = 0; i < targets.count; i++) {
+		address_format(&targets.addresses[i], address);
+		ledger_find_or_add(&settings->ledger, address)->chosen = true;
+	}
+	note_chosen(settings);
+}
+
+/* A missing card's address stays on the list, unless another card has it now. */
+static void list_chosen(struct settings *settings)
+{
+	struct words addresses __free(words) = {};
+	struct tcu_address location;
+	struct tcu_targets targets;
+	const struct entry *entry;
+	bool is_same = true;
+
+	settings_targets(settings, &targets);
+	for_each_entry(entry, &settings->ledger) {
+		if (!entry->chosen || entry != ledger_find(&settings->ledger, entry->address))
+			continue;
+		words_add(&addresses, "%s", entry->address);
+		is_same &= address_parse(&location, entry->address) &&
+			   tcu_targets_match(&targets, &location);
+	}
+	if (is_same && addresses.count == targets.count)
+		return;
+	free(settings->targets);
+	settings->targets = addresses.count ? words_join(&addresses, ",") : xstrdup("none");
+}
+
+void settings_read(struct settings *settings)
+{
+	bool is_on_record = false;
+	struct entry *entry;
+
+	*settings = (struct settings){ .targets = xstrdup("all") };
+	read_text(settings);
+	ledger_read(&settings->ledger);
+
+	for_each_entry(entry, &settings->ledger) {
+		entry->chosen = is_word(entry_get(entry, "chosen"), settings->targets);
+		is_on_record |= entry->chosen;
+	}
+	if (is_on_record) {
+		note_chosen(settings);
+		list_chosen(settings);
+	} else {
+		choose_by_address(settings);
+	}
+}
+
 void settings_free(struct settings *settings)
 {
 	free(settings->text);
 	free(settings->targets);
+	ledger_free(&settings->ledger);
 	free(settings->guard);
 	free_words(&settings->awake);
 	free_words(&settings->others);
@@ -196,15 +266,6 @@ bool settings_targets(const struct settings *settings, struct tcu_targets *targe
 		return true;
 	*targets = (struct tcu_targets){ .all = true };
 	return false;
-}
-
-bool settings_name(const struct settings *settings, const char *address)
-{
-	struct tcu_address location;
-	struct tcu_targets targets;
-
-	settings_targets(settings, &targets);
-	return address_parse(&location, address) && tcu_targets_match(&targets, &location);
 }
 
 /* The text that modprobe_lines() would turn into @lines. */
@@ -248,11 +309,11 @@ static void render(struct settings *settings)
 	free(settings->text);
 	settings->text = lines->count ? text_of(lines) : NULL;
 	settings->damaged = false;
+	note_chosen(settings);
 }
 
-void settings_enable(struct settings *settings, const char *targets, bool once, bool dry_run)
+void settings_enable(struct settings *settings, bool once, bool dry_run)
 {
-	set_text(&settings->targets, targets ?: settings->targets);
 	if (once || !matches(settings->guard, "off"))
 		set_text(&settings->guard, once ? "once" : "on");
 	settings->dry_run = dry_run;
@@ -263,6 +324,13 @@ void settings_enable(struct settings *settings, const char *targets, bool once, 
 void settings_set_targets(struct settings *settings, const char *targets)
 {
 	set_text(&settings->targets, targets);
+	choose_by_address(settings);
+	render(settings);
+}
+
+void settings_list_chosen(struct settings *settings)
+{
+	list_chosen(settings);
 	render(settings);
 }
 
@@ -294,7 +362,38 @@ void settings_forget(struct settings *settings)
 	settings->save_battery = false;
 	settings->dry_run = false;
 	settings->disabled = false;
+	ledger_free(&settings->ledger);
+	settings->ledger = (struct ledger){};
 	render(settings);
+}
+
+/* Byte for byte: the text that we read has lost its carriage returns, and the file has not. */
+static bool file_holds(const char *path, const char *text)
+{
+	struct blob file;
+	bool same;
+
+	if (tree_load(&file, path, SZ_1M))
+		return !text;
+	same = text && file.size == strlen(text) && !memcmp(file.data, text, file.size);
+	blob_free(&file);
+	return same;
+}
+
+bool settings_are_written(const struct settings *settings)
+{
+	return file_holds(SETTINGS_PATH, settings->text);
+}
+
+/* Until the owner has opted in, no card is expected. A file in doubt is left for them to see. */
+bool settings_write_ledger(const struct settings *settings)
+{
+	char *text __free(text) = ledger_text(&settings->ledger, settings->guard);
+	int err = settings->ledger.fault || file_holds(LEDGER_PATH, text) ? 0 : ledger_write(text);
+
+	if (err)
+		complain("cannot write " LEDGER_PATH ": %s", strerror(-err));
+	return !err;
 }
 
 /* What we could not read, its owner still may. */
@@ -322,8 +421,11 @@ bool settings_write(const struct settings *settings)
 	char *path __free(text) = root_path(SETTINGS_PATH);
 	char *real __free(text) = path ? realpath(path, NULL) ?: xstrdup(path) : NULL;
 	struct blob contents = { (u8 *)settings->text, strlen(settings->text ?: "") };
-	int err = real ? copy_if_damaged() : -ELOOP;
+	int err;
 
+	if (settings_are_written(settings))
+		return true;
+	err = real ? copy_if_damaged() : -ELOOP;
 	if (!err && settings->text) {
 		char *name = strrchr(real, '/');
 

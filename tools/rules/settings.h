@@ -3,8 +3,7 @@
 #ifndef SETTINGS_H
 #define SETTINGS_H
 
-#include "lib/words.h"
-#include "logic/targets.h"
+#include "ledger.h"
 
 #define SETTINGS_FOLDER	"/etc/modprobe.d"
 #define SETTINGS_NAME	"tcunlock.conf"
@@ -23,7 +22,7 @@
 
 struct settings {
 	char *text;		/* of the whole file; NULL if there is none */
-	char *targets;		/* never NULL */
+	char *targets;		/* never NULL; a list has the addresses that its cards have now */
 	char *guard;		/* NULL if it has never been enabled */
 	bool dry_run;
 	bool disabled;
@@ -32,6 +31,7 @@ struct settings {
 	struct words lines;	/* of the whole file, as modprobe sees them */
 	struct words awake;	/* NVIDIA's modules that are to keep an unlocked GPU powered */
 	struct words others;	/* the owner's lines */
+	struct ledger ledger;
 };
 
 /* Dies if the file is there and cannot be read. */
@@ -49,18 +49,23 @@ const char *settings_enable_command(const struct settings *settings);
 /* Returns false, and every card, if the text is not valid. */
 bool settings_targets(const struct settings *settings, struct tcu_targets *targets);
 
-/* Whether they name the card at @address, enabled or not. */
-bool settings_name(const struct settings *settings, const char *address);
-
-/* These change @settings, its text included, but not yet the file. NULL keeps the targets. */
-void settings_enable(struct settings *settings, const char *targets, bool once, bool dry_run);
+/* These change @settings, its text included, but not yet the files. See choice.h too. */
+void settings_enable(struct settings *settings, bool once, bool dry_run);
 void settings_set_targets(struct settings *settings, const char *targets);
+
+/* After a change to an entry's "chosen". */
+void settings_list_chosen(struct settings *settings);
+
 void settings_keep_awake(struct settings *settings, const char *module);
 void settings_save_battery(struct settings *settings);
 void settings_disable(struct settings *settings);
 void settings_forget(struct settings *settings);
 
-/* Complains and returns false on failure. */
+/* Whether the file is as @settings would write it. */
+bool settings_are_written(const struct settings *settings);
+
+/* Each writes its file, unless it is right already. They complain and return false if not. */
 bool settings_write(const struct settings *settings);
+bool settings_write_ledger(const struct settings *settings);
 
 #endif

@@ -76,6 +76,9 @@ struct settings_fault settings_fault_find(const struct settings *settings,
 		fault.text = xstrdup("it is not plain text, but damaged or saved as UTF-16");
 		return fault;
 	}
+	if (settings->ledger.fault)
+		return (struct settings_fault){ .text = xstrdup(settings->ledger.fault),
+						.file = LEDGER_PATH };
 	for_each_word(line, &settings->lines)
 		check_line(&fault, line);
 

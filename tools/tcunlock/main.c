@@ -20,7 +20,8 @@
 
 enum {
 	OPT_JSON = UCHAR_MAX + 1, OPT_PCI_DUMP, OPT_PROFILE, OPT_ONCE, OPT_DRY_RUN, OPT_KEEP_AWAKE,
-	OPT_SAVE_BATTERY, OPT_RESET_GUARD, OPT_FORCE, OPT_FORGET, OPT_PROMETHEUS, OPT_YES, OPT_RUN,
+	OPT_SAVE_BATTERY, OPT_RESET_GUARD, OPT_FORCE, OPT_FORGET,
+	OPT_ADD, OPT_GONE, OPT_PROMETHEUS, OPT_YES, OPT_RUN,
 	OPT_REPEAT, OPT_FIGURE, OPT_CHECK, OPT_ROOT, OPT_VERSION
 };
 
@@ -42,6 +43,8 @@ static const struct option known[] = {
 	{ "save-battery", no_argument, NULL, OPT_SAVE_BATTERY },
 	{ "reset-guard", no_argument, NULL, OPT_RESET_GUARD },
 	{ "force", no_argument, NULL, OPT_FORCE },
+	{ "add", no_argument, NULL, OPT_ADD },
+	{ "gone", no_argument, NULL, OPT_GONE },
 	{ "forget", no_argument, NULL, OPT_FORGET },
 	{ "prometheus", no_argument, NULL, OPT_PROMETHEUS },
 	{ "yes", no_argument, NULL, OPT_YES },
@@ -89,14 +92,14 @@ static const struct command commands[] = {
 		.max_operands = INT_MAX,
 		.takes = TAKES_CHANGE | TAKES(OPT_ONCE) | TAKES(OPT_DRY_RUN) |
 			 TAKES(OPT_KEEP_AWAKE) | TAKES(OPT_SAVE_BATTERY) | TAKES(OPT_RESET_GUARD) |
-			 TAKES(OPT_FORCE),
+			 TAKES(OPT_FORCE) | TAKES(OPT_ADD),
 		.summary = "unlock at boot",
 		.run = enable_command,
 	}, {
 		.name = "disable",
 		.operands = "[ADDRESS...]",
 		.max_operands = INT_MAX,
-		.takes = TAKES_CHANGE | TAKES(OPT_FORGET),
+		.takes = TAKES_CHANGE | TAKES(OPT_FORGET) | TAKES(OPT_GONE),
 		.summary = "stop unlocking at boot: these cards, or all",
 		.run = disable_command,
 	}, {
@@ -169,12 +172,14 @@ static const char options_help[] =
 	"  --root DIR                 work on the system tree at DIR\n"
 	"  --pci-dump FILE            status, firmware: take the cards from a saved 'lspci -x'\n"
 	"  --profile NAME             firmware: also turing, ampere, ada or all; repeatable\n"
+	"  --add                      enable: these cards as well as the others\n"
 	"  --once                     enable: for the next boot only\n"
 	"  --dry-run                  enable --once: that boot only checks\n"
 	"  --keep-awake               enable: keep an unlocked GPU powered; a laptop's default\n"
 	"  --save-battery             enable: let it power down when idle, and lose the unlock\n"
 	"  --reset-guard              enable: even though an earlier unlock hung or lost a card\n"
 	"  --force                    enable: in spite of doctor's blockers\n"
+	"  --gone                     disable: forget the cards that you have removed\n"
 	"  --forget                   disable: also remove the settings and the guard's marker\n"
 	"  --prometheus               status: print metrics instead of text\n"
 	"  --yes                      try: do not ask first\n"
@@ -266,6 +271,12 @@ static bool parse_options(struct options *options, int argc, char **argv)
 			break;
 		case OPT_FORCE:
 			options->force = true;
+			break;
+		case OPT_ADD:
+			options->add = true;
+			break;
+		case OPT_GONE:
+			options->gone = true;
 			break;
 		case OPT_FORGET:
 			options->forget = true;

@@ -66,6 +66,7 @@ guard() {
 	bare_machine
 	expect 0 enable --force
 	variable "$MARKER" 'state=running\n'
+	expect 1 enable --force
 	touches_nothing 1 enable --force --json
 	json '.changed == false and .reboot_required == false'
 	changes_once enable --reset-guard --force
@@ -79,8 +80,8 @@ reboots() {
 	expect 0 enable --force
 	reboot
 	card_is capped failed booter-error
-	touches_nothing 0 enable --force --json
-	json '.reboot_required == false'
+	expect 0 enable --force --json
+	json '.changed == false and .reboot_required == false'
 
 	card_is full unlocked confirmed
 	changes_once enable $CARD --force

@@ -73,7 +73,7 @@ untargeted() {
 	put $SETTINGS 'options tcunlock guard=on targets=01:00.0'
 	expect 0 doctor
 	put $SETTINGS 'options tcunlock guard=on targets=01:00.0,03:00.0'
-	finds warning target-absent "enable ADDRESS"
+	finds warning target-absent "disable --gone"
 	put $SETTINGS 'options tcunlock guard=on targets=03:00.0'
 	finds blocker target-absent
 	put $SETTINGS 'options tcunlock guard=on targets=gpu0'

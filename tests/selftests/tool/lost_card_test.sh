@@ -34,7 +34,7 @@ gone_in_this_boot() {
 	says "1 of 2"
 	says "It needed a power-off"
 	expect 0 disable a:0.0
-	says "will try to unlock $CARD."
+	says "will try to unlock each supported card."
 	expect 0 status
 }
 add "a card that left in this boot is a failure, until it is disabled" gone_in_this_boot
@@ -46,14 +46,19 @@ gone_since_enable() {
 	expect 0 enable all --force
 	expect 1 status --json
 	json --arg other $OTHER '.absent_targets == [$other]'
-	finds warning target-absent "sudo tcunlock disable $OTHER"
+	finds warning target-absent "sudo tcunlock disable --gone"
 	put sys/module/tcunlock/parameters/targets "$CARD\n"
 	expect 1 status
-	expect 0 disable $OTHER
-	expect 0 enable all --force
+	expect 0 disable --gone
+	complains $OTHER
 	expect 0 status
+
+	# Its replacement.
+	device $OTHER 1e04
+	expect 0 enable --force
+	says "will try to unlock each supported card."
 	expect 0 disable --forget
-	[ ! -e "$ROOT/var/lib/tcunlock" ]
+	[ ! -e "$ROOT/etc/tcunlock" ]
 }
 add "so is one that was there at an enable, however often that is repeated" gone_since_enable
 
@@ -79,9 +84,9 @@ leaving_out() {
 	expect 2 disable ''
 	expect 0 disable $OTHER
 	expect 0 disable $OTHER
-	says "The next boot, and no other, will check, but not unlock, $CARD."
+	says "The next boot, and no other, will check, but not unlock, each supported card but $OTHER."
 	expect 0 disable $CARD --json
-	json '.enabled == false and .targets == "none"'
+	json '.enabled == false'
 	[ ! -e "$ROOT/$TICKET" ]
 }
 add "disable ADDRESS keeps the other cards and the trial; the last card ends it" leaving_out
@@ -93,7 +98,7 @@ tripped() {
 	expect 0 disable $OTHER
 	[ -e "$ROOT/$MARKER" ]
 	expect 0 enable --reset-guard --force
-	says "Every boot will try to unlock $CARD."
+	says "Every boot will try to unlock each supported card but $OTHER."
 }
 add "after a trip, doctor offers to leave that card out" tripped
 

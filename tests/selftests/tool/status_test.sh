@@ -42,6 +42,7 @@ unlocked() {
 	json '.ok and .module_loaded and .targets == "all" and .error == null'
 	json '.cards[0] | del(.explanation) == {address: "0000:01:00.0", device_id: 8710,
 		name: "GeForce RTX 3080", supported: true, targeted: true, profile: "ampere",
+		choice: "wanted", last_failure: null, last_wrong_results: null,
 		driver: "nvidia", rate: "full", outcome: "unlocked", reason: "confirmed",
 		detail: "fine", lost: false, step: "confirm", file: null,
 		gsp_image: "gsp-610.43.03.bin", files_installed: false, next_step: null}'

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "host/module_state.h"
-#include "host/roster.h"
 #include "lib/tree.h"
 #include "logic/result.h"
 #include "system.h"
@@ -39,6 +38,7 @@ void free_system(struct system *system)
 	free_unchecked(&system->unchecked);
 	kernels_free(&system->kernels);
 	free(system->guard.marker);
+	free(system->ledger_at_begin);
 	settings_free(&system->settings);
 	modprobe_free(&system->modprobe);
 	cards_free(&system->cards);
@@ -55,14 +55,14 @@ void system_expected_cards(struct words *addresses, const struct system *system)
 	const struct pci_card *card;
 	const char *address;
 
-	roster_read(&known);
+	choice_missing(addresses, &system->settings);
 	module_cards_seen(&known, "*");
 	for_each_card(card, &system->cards)
 		if (card->model)
 			words_add_once(&known, card->address);
 	for_each_word(address, &known)
 		if (settings_name(&system->settings, address))
-			words_add(addresses, "%s", address);
+			words_add_once(addresses, address);
 }
 
 unsigned int system_families(const struct system *system)

@@ -18,6 +18,7 @@ struct system {
 	struct kernels kernels;
 	struct unchecked unchecked;
 	struct store store[TCU_FAMILY_COUNT];	/* use system_store() */
+	char *ledger_at_begin;		/* its text, by which apply.c knows a change */
 	bool check;			/* apply.c is to change only this structure */
 	bool rebuilds_only_old;		/* the owner is turning something off, not on */
 	bool forgotten;			/* the owner has just had the settings removed */
@@ -36,6 +37,11 @@ static inline enum plan system_plan(const struct system *system)
 
 /* Whether the card is supported and the settings name it, enabled or not. */
 bool system_targets(const struct system *system, const struct pci_card *card);
+
+static inline enum choice system_choice(const struct system *system, const char *address)
+{
+	return choice_of(&system->settings, &system->modprobe, address);
+}
 
 /* Add each targeted card that is there now, was earlier in this boot, or was at an enable. */
 void system_expected_cards(struct words *addresses, const struct system *system);

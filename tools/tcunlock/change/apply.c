@@ -1,47 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include "apply.h"
 #include "boot/awake.h"
 #include "boot/partitions.h"
-#include "host/roster.h"
+#include "lock.h"
+#include "news.h"
 #include "lib/output.h"
-#include "lib/root.h"
-#include "lib/tree.h"
 #include "rebuild.h"
 #include "rules/settings_fault.h"
 
-/*
- * On a folder, so that there is no lock file to leave behind. A generator inherits it, so that
- * if we are killed, the next command does not judge an image that is still being written.
- */
-static void lock(void)
-{
-	char *etc __free(text) = root_path("/etc");
-	int fd = etc ? open(etc, O_RDONLY | O_DIRECTORY) : -1;
-
-	if (fd < 0 || access(etc, W_OK))
-		die("cannot change %s: %s%s", etc ?: "/etc", strerror(errno),
-		    errno == EACCES ? " (run this as root)" : "");
-	if (!flock(fd, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK)
-		return;
-	caution("waiting for another tcunlock command to finish");
-	flock(fd, LOCK_EX);
-}
-
 void apply_begin(struct system *system, bool check)
 {
-	lock();
+	lock_take();
+
+	/* By itself, since news is no change to the next boot. */
+	if (!check)
+		news_remember();
 	system_read(system);
 	system_read_images(system);
 	system->check = check;
+	system->ledger_at_begin = ledger_text(&system->settings.ledger, system->settings.guard);
+}
+
+void apply_needs_ledger(const struct system *system)
+{
+	struct tcu_targets targets;
+
+	if (system->settings.ledger.fault)
+		die(LEDGER_PATH ": %s; see 'tcunlock doctor'", system->settings.ledger.fault);
+	if (!settings_targets(&system->settings, &targets))
+		die("targets=%s is not valid; see 'tcunlock doctor'", system->settings.targets);
 }
 
 void apply_choose(struct system *system, const char *targets, bool once, bool dry_run)
 {
-	settings_enable(&system->settings, targets, once, dry_run);
+	if (targets)
+		choice_set(&system->settings, targets);
+	settings_enable(&system->settings, once, dry_run);
 	if (awake_is_wanted(system))
 		awake_choose(system);
 }
@@ -53,46 +47,32 @@ void apply_note_change(struct system *system)
 		plan_set_new();
 }
 
-/* Byte for byte: the text that we read has lost its carriage returns, and the file has not. */
-static bool settings_are_written(const struct settings *settings)
+bool apply_ledger(struct system *system)
 {
-	struct blob file;
-	bool same;
+	const struct settings *settings = &system->settings;
+	char *text __free(text) = ledger_text(&settings->ledger, settings->guard);
 
-	if (tree_load(&file, SETTINGS_PATH, SZ_1M))
-		return !settings->text;
-	same = settings->text && file.size == strlen(settings->text) &&
-	       !memcmp(file.data, settings->text, file.size);
-	blob_free(&file);
-	return same;
-}
-
-static bool write_roster(struct system *system)
-{
-	struct words expected __free(words) = {};
-
-	if (system->settings.guard)
-		system_expected_cards(&expected, system);
-	if (roster_is(&expected))
-		return true;
-	if (!system->check && !roster_write(&expected))
+	if (!system->check && !settings_write_ledger(settings))
 		return false;
-	apply_note_change(system);
+	if (strcmp(text ?: "", system->ledger_at_begin ?: "") != 0)
+		apply_note_change(system);
 	return true;
 }
 
+/* In this order: after a crash in between, the list counts by its addresses, which are fresh. */
 bool apply_write(struct system *system)
 {
-	if (!settings_are_written(&system->settings)) {
-		if (!system->check && !settings_write(&system->settings))
+	bool is_new = !settings_are_written(&system->settings);
+
+	if (is_new && !system->check) {
+		if (!settings_write(&system->settings))
 			return false;
-		apply_note_change(system);
-	}
-	if (!system->check) {
 		modprobe_free(&system->modprobe);
 		modprobe_read(&system->modprobe);
 	}
-	return write_roster(system);
+	if (is_new)
+		apply_note_change(system);
+	return apply_ledger(system);
 }
 
 bool apply_images(struct system *system, struct words *rebuilt)
@@ -137,8 +117,28 @@ bool apply_reset_guard(struct system *system)
 	return true;
 }
 
+static char *describe_cards(const struct system *system)
+{
+	struct words wanted __free(words) = {};
+	struct words others __free(words) = {};
+	char *list __free(text) = NULL;
+	const struct entry *entry;
+
+	for_each_entry(entry, &system->settings.ledger)
+		if (entry->present || entry->chosen)
+			words_add_once(system_choice(system, entry->address) == CHOICE_WANTED ?
+				       &wanted : &others, entry->address);
+	if (!wanted.count && others.count)
+		return xstrdup("no card that is here");
+	if (!is_word(system->settings.targets, "all"))
+		return wanted.count ? words_join(&wanted, ",") : xstrdup("no card");
+	list = words_join(&others, ",");
+	return xasprintf("each supported card%s%s", *list ? " but " : "", list);
+}
+
 static char *describe_settings(const struct system *system)
 {
+	char *cards __free(text) = describe_cards(system);
 	const struct settings *settings = &system->settings;
 	struct settings_fault fault __free(settings_fault) =
 		settings_fault_find(settings, &system->modprobe);
@@ -154,9 +154,7 @@ static char *describe_settings(const struct system *system)
 	if (plan == PLAN_TRIAL_OVER)
 		return xstrdup("Loading at boot was enabled for a single boot, and none is left.");
 	return xasprintf("%s will %s %s.", once ? "The next boot, and no other," : "Every boot",
-			 settings->dry_run ? "check, but not unlock," : "try to unlock",
-			 is_word(settings->targets, "all") ? "each supported card" :
-							     settings->targets);
+			 settings->dry_run ? "check, but not unlock," : "try to unlock", cards);
 }
 
 /* A boot obeys its kernel and its image, whatever the settings say. NULL if all agree. */

@@ -15,13 +15,17 @@
  */
 void apply_begin(struct system *system, bool check);
 
+/* Dies if a choice about single cards could not be kept. */
+void apply_needs_ledger(const struct system *system);
+
 /* Enable in @system's settings, with a laptop's default. NULL keeps the targets. */
 void apply_choose(struct system *system, const char *targets, bool once, bool dry_run);
 
 /* For a change that the caller has made itself, or would have. */
 void apply_note_change(struct system *system);
 
-/* Write @system's settings, and note the cards that they target. */
+/* Write @system's ledger; or its settings too. */
+bool apply_ledger(struct system *system);
 bool apply_write(struct system *system);
 
 /* Rebuild the images that are due. */
@@ -30,7 +34,7 @@ bool apply_images(struct system *system, struct words *rebuilt);
 /* Give a trial boot its ticket, or take that away. */
 bool apply_ticket(struct system *system, bool wanted);
 
-/* All three of those. */
+/* The last three of those. */
 bool apply_settings(struct system *system, struct words *rebuilt);
 
 bool apply_reset_guard(struct system *system);

@@ -3,48 +3,45 @@
 #include "change/apply.h"
 #include "command.h"
 #include "operands.h"
+#include "rules/boot_watch.h"
 #include "show_change.h"
 
-/* The targets as a list. The module has no word for "all but these". */
-static void list_targets(struct words *targets, const struct system *system)
+/* With no card left to unlock, there is no call to load the module. */
+static void disable_if_none_is_left(struct system *system)
 {
-	struct tcu_targets parsed;
-	char address[ADDRESS_SIZE];
-	unsigned int i;
+	struct words left __free(words) = {};
 
-	if (!settings_targets(&system->settings, &parsed))
-		die("targets=%s is not valid; see 'tcunlock doctor'", system->settings.targets);
-	if (parsed.all)
-		system_expected_cards(targets, system);
-	for (i = 0; i < parsed.count; i++)
-		words_add_once(targets, address_format(&parsed.addresses[i], address));
+	system_expected_cards(&left, system);
+	if (!left.count)
+		settings_disable(&system->settings);
 }
 
 static void leave_out(struct system *system, const struct words *addresses)
 {
-	struct words targets __free(words) = {};
-	struct words kept __free(words) = {};
-	char *text __free(text) = NULL;
+	struct settings *settings = &system->settings;
+	struct words expected __free(words) = {};
 	const char *address;
 
-	list_targets(&targets, system);
+	system_expected_cards(&expected, system);
 	for_each_word(address, addresses) {
-		if (words_has(&targets, address))
-			continue;
-		if (is_word(system->settings.targets, "all"))
+		if (!words_has(&expected, address) && !ledger_find(&settings->ledger, address))
 			die("no supported card is at %s; 'tcunlock status' lists them", address);
-		caution("%s was not targeted", address);
+		choice_leave_out(settings, address);
 	}
-	for_each_word(address, &targets)
-		if (!words_has(addresses, address))
-			words_add(&kept, "%s", address);
-	if (kept.count > TCU_MAX_TARGETS)
-		die("the module takes a list of %d cards at most", TCU_MAX_TARGETS);
+	disable_if_none_is_left(system);
+}
 
-	text = words_join(&kept, ",");
-	settings_set_targets(&system->settings, kept.count ? text : "none");
-	if (!kept.count)
-		settings_disable(&system->settings);
+static void forget_missing(struct system *system)
+{
+	struct words missing __free(words) = {};
+	const char *address;
+
+	choice_missing(&missing, &system->settings);
+	for_each_word(address, &missing)
+		caution("forgetting the card that was at %s", address);
+	choice_forget_missing(&system->settings);
+	if (missing.count)
+		disable_if_none_is_left(system);
 }
 
 int disable_command(const struct options *options)
@@ -56,14 +53,18 @@ int disable_command(const struct options *options)
 	int status;
 
 	operands_addresses(&addresses, options);
-	if (options->forget && addresses.count)
-		usage_error("--forget takes no address");
+	if (options->forget + options->gone + !!addresses.count > 1)
+		usage_error("give addresses, --gone or --forget, but only one of those");
 
 	apply_begin(&system, options->check);
 	system.forgotten = options->forget;
 	system.rebuilds_only_old = true;
+	if (options->gone || addresses.count)
+		apply_needs_ledger(&system);
 	if (options->forget)
 		settings_forget(&system.settings);
+	else if (options->gone)
+		forget_missing(&system);
 	else if (addresses.count)
 		leave_out(&system, &addresses);
 	else
@@ -77,6 +78,8 @@ int disable_command(const struct options *options)
 		complain("until that is fixed, only module_blacklist=tcunlock stops the unlock");
 	else if (options->forget)
 		apply_reset_guard(&system);
+	if (options->forget && !options->check && !has_complained())
+		boot_watch_clear();
 
 	status = show_change(options, &system, &rebuilt, &none, NOTE);
 	if (!options->json && !status)

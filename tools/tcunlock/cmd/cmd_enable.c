@@ -48,15 +48,73 @@ static void reset_guard_if_asked(const struct options *options, struct system *s
 		complain("the boot guard has tripped, and only --reset-guard resets it");
 }
 
+static void list_wanted(struct words *addresses, const struct system *system)
+{
+	const struct entry *entry;
+
+	for_each_entry(entry, &system->settings.ledger)
+		if (settings_enabled(&system->settings) &&
+		    system_choice(system, entry->address) == CHOICE_WANTED)
+			words_add_once(addresses, entry->address);
+}
+
+static void tell_dropped(const struct words *before, const struct system *system)
+{
+	struct words now __free(words) = {};
+	const char *address;
+
+	list_wanted(&now, system);
+	for_each_word(address, before)
+		if (!words_has(&now, address))
+			caution("this drops %s. To unlock it too: %s --add %s", address,
+				settings_enable_command(&system->settings), address);
+}
+
+/* "all" passes over a card for a guest, so naming that one takes a list. */
+static void list_all_and(struct system *system, const char *address)
+{
+	struct words cards __free(words) = {};
+	char *list __free(text) = NULL;
+
+	list_wanted(&cards, system);
+	words_add(&cards, "%s", address);
+	list = words_join(&cards, ",");
+	choice_set(&system->settings, list);
+	caution("the choice is a list now, so a card that you fit later stays capped");
+}
+
+/* A yes to these cards is none to the others, if those were off or had only a single boot. */
+static void add_cards(const struct options *options, struct system *system, const char *targets)
+{
+	struct settings *settings = &system->settings;
+	struct words addresses __free(words) = {};
+	const char *address;
+
+	apply_needs_ledger(system);
+	if (!settings_enabled(settings) || is_word(settings->guard, "once") != options->once ||
+	    settings->dry_run != options->dry_run)
+		choice_set(settings, targets);
+
+	words_cut(&addresses, targets, ",");
+	for_each_word(address, &addresses) {
+		choice_add(settings, address);
+		if (system_choice(system, address) == CHOICE_FOR_GUEST)
+			list_all_and(system, address);
+	}
+}
+
 int enable_command(const struct options *options)
 {
 	struct findings findings __free(findings) = {};
 	struct system system __free(system) = {};
 	struct words rebuilt __free(words) = {};
+	struct words before __free(words) = {};
 	char *targets __free(text) = parse_targets(options);
 
 	if (options->dry_run && !options->once)
 		usage_error("--dry-run goes with --once");
+	if (options->add && !matches(targets, "*:*"))
+		usage_error("--add needs the address of a card");
 	if (options->keep_awake && options->save_battery)
 		usage_error("give --keep-awake or --save-battery, not both");
 
@@ -68,7 +126,10 @@ int enable_command(const struct options *options)
 	if (targets && !options->force)
 		check_present(&system, targets);
 
-	apply_choose(&system, targets, options->once, options->dry_run);
+	list_wanted(&before, &system);
+	if (options->add)
+		add_cards(options, &system, targets);
+	apply_choose(&system, options->add ? NULL : targets, options->once, options->dry_run);
 	if (options->keep_awake)
 		awake_choose(&system);
 	else if (options->save_battery)
@@ -79,6 +140,7 @@ int enable_command(const struct options *options)
 		return show_change(options, &system, &rebuilt, &findings, BLOCKER);
 	}
 
+	tell_dropped(&before, &system);
 	if (!apply_settings(&system, &rebuilt))
 		complain("enabling is not complete; fix that, and run this again");
 	else

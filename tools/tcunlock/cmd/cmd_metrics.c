@@ -13,7 +13,7 @@
 #define EXPORT_NAME	"tcunlock.prom"
 #define UNKNOWN		"unknown"
 
-enum flag { EXPECTED, PRESENT, DEGRADED, LOST, FLAG_COUNT };
+enum flag { EXPECTED, PRESENT, DEGRADED, LOST, FAILED_LAST, WRONG_RESULTS, FLAG_COUNT };
 
 /* A card's series. One that has left the bus has them all too. */
 struct row {
@@ -51,7 +51,7 @@ static void list_rows(struct rows *rows, const struct health *health)
 	for_each_seen_card(card, survey) {
 		const struct facts *facts = &card->facts;
 
-		/* An unsupported card in an expected one's place must not double its series. */
+		/* Another card at an expected one's address must not double its series. */
 		if (words_has(&survey->absent, facts->card->address))
 			continue;
 		rows->row[rows->count++] = (struct row){
@@ -66,6 +66,8 @@ static void list_rows(struct rows *rows, const struct health *health)
 			.flag[PRESENT] = true,
 			.flag[DEGRADED] = health_is_degraded(health, card),
 			.flag[LOST] = card->advice.lost,
+			.flag[FAILED_LAST] = last_attempt_failed(facts),
+			.flag[WRONG_RESULTS] = facts->choice == CHOICE_WRONG_RESULTS,
 		};
 	}
 	for_each_word(address, &survey->absent)
@@ -150,6 +152,10 @@ static void put_card_flags(FILE *out, const struct rows *rows)
 		  "Whether an expected card is missing, was not unlocked or has lost the unlock." },
 		[LOST] = { "card_lost",
 		  "Whether the card was at full rate, and has lost that since." },
+		[FAILED_LAST] = { "card_failed_last",
+		  "Whether the last unlock on record failed, in this boot or an earlier one." },
+		[WRONG_RESULTS] = { "card_wrong_results",
+		  "Whether the card is left capped because it gave wrong results at full rate." },
 	};
 	const struct row *row;
 	size_t i;

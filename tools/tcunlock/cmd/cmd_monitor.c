@@ -2,6 +2,7 @@
 /* tcunlock monitor boot and update: say so when this boot, or the next, falls short. */
 #include <unistd.h>
 
+#include "change/news.h"
 #include "doctor/health.h"
 #include "lib/tree.h"
 #include "logic/result.h"
@@ -89,7 +90,7 @@ static size_t report_cards(const struct health *health)
 
 	for_each_word(address, &survey->absent) {
 		say("%s is enabled, but no supported card is there.", address);
-		say("Next step for %s: " DO_FORGET_CARD, address);
+		say("Next step for %s: %s", address, survey_how_to_forget(survey, address));
 	}
 	return degraded + survey->absent.count;
 }
@@ -102,6 +103,10 @@ int monitor_boot_command(const struct options *options)
 
 	if (!matches(seconds, "+([0-9])"))
 		usage_error("'%s' is not a number of seconds", seconds);
+
+	/* systemd runs this after every attempt, so it is the first to hear of a failure. */
+	if (!geteuid() && tree_has("/etc"))
+		news_remember();
 
 	for (left = strtoul(seconds, NULL, 10);; left--) {
 		health_read(&health, NULL);

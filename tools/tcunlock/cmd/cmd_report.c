@@ -193,6 +193,26 @@ static void describe_card(struct words *lines, const struct pci_card *card)
 	card_state_free(&facts.state);
 }
 
+/* Also of cards that have left the bus, and of failures in earlier boots. */
+static void describe_ledger(struct words *lines, const struct ledger *ledger)
+{
+	const struct entry *entry;
+	const char *fact;
+
+	for_each_entry(entry, ledger) {
+		char *title __free(text) = xasprintf("On record for %s", entry->address);
+
+		if (!entry_has_news(entry))
+			continue;
+		md_heading(lines, 2, title);
+		for_each_word(fact, &entry->facts) {
+			char *key __free(text) = must(strndup(fact, strcspn(fact, "=")));
+
+			md_item(lines, key, value_of(fact, key));
+		}
+	}
+}
+
 /* Boot loaders put the machine's name into the paths of its images. */
 static char *without_machine_name(const char *text)
 {
@@ -304,6 +324,7 @@ int report_command(const struct options *options)
 	describe_system(&lines, &system);
 	for_each_card(card, &system.cards)
 		describe_card(&lines, card);
+	describe_ledger(&lines, &system.settings.ledger);
 	describe_findings(&lines, &system);
 	md_heading(&lines, 2, "Last measurement");
 	describe_measurement(&lines);

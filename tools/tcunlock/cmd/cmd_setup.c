@@ -53,7 +53,8 @@ static void keep_choice(struct system *system, struct words *rebuilt)
 		if (!apply_write(system))
 			return;
 	}
-	apply_images(system, rebuilt);
+	if (apply_ledger(system))
+		apply_images(system, rebuilt);
 }
 
 struct steps {

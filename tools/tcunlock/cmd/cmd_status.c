@@ -44,6 +44,9 @@ static void print_card(const struct facts *facts, const struct advice *advice)
 	/* After a success it only says that the card "is at full rate", which may be over. */
 	if (advice->next_step && !was_full(facts))
 		say_field("detail", state->detail);
+	if (last_attempt_failed(facts) && !is_word(state->outcome, on_record(facts, "outcome")))
+		say("  earlier:   its last unlock failed on %s [%s]", on_record(facts, "failed"),
+		    on_record(facts, "reason") ?: on_record(facts, "outcome") ?: "unknown");
 	say_field("file", state->file);
 	print_gsp_image(facts);
 	if (card->model && !state->exists)
@@ -63,6 +66,9 @@ static json_t *card_json(const struct facts *facts, const struct advice *advice)
 	json_put(json, "name", json_text(card->name));
 	json_put(json, "supported", json_boolean(facts->supported));
 	json_put(json, "targeted", json_boolean(facts->targeted));
+	json_put(json, "choice", json_text(facts->supported ? choice_names[facts->choice] : NULL));
+	json_put(json, "last_failure", json_text(on_record(facts, "failed")));
+	json_put(json, "last_wrong_results", json_text(on_record(facts, "wrong_results")));
 	json_put(json, "profile", json_text(profile_of(facts)));
 	json_put(json, "driver", json_text(card->driver));
 	json_put(json, "rate", json_text(rate_of(facts)));
@@ -92,7 +98,7 @@ static void print_survey(const struct survey *survey, const char *summary)
 		say("%s is targeted, but no supported card is there.", address);
 		if (words_has(&survey->dead, address))
 			say_field("outcome", "It needed a power-off, and has left the bus since.");
-		say_field("next step", DO_FORGET_CARD);
+		say_field("next step", survey_how_to_forget(survey, address));
 	}
 	say("%s", summary);
 	if (keep)

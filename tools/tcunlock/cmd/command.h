@@ -15,6 +15,8 @@ struct options {
 	bool save_battery;
 	bool reset_guard;
 	bool force;
+	bool add;
+	bool gone;
 	bool forget;
 	bool prometheus;
 	bool yes;

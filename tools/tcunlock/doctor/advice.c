@@ -2,15 +2,21 @@
 #include "advice.h"
 #include "lib/words.h"
 #include "reasons.h"
+#include "rules/guests.h"
 
 #define DO_SPARE_CARD	"To keep the module off it, name its address to 'tcunlock disable'."
 #define DO_NOTHING \
-	"None: you have turned its unlock off. To turn it on, give 'sudo tcunlock enable' all, or your cards' addresses."
+	"None: you have turned its unlock off. To turn it on, name it to 'sudo tcunlock enable --add'."
+#define DO_UNDO_TUNING \
+	"It gave wrong results at full rate, so no boot unlocks it. Undo any undervolt or overclock, and then name it to 'sudo tcunlock try'."
+#define DO_STOP_USING	"It gave wrong results at this rate. Do not use it. " DO_POWER_OFF
+#define DO_TRY_AGAIN \
+	"Its last unlock failed; please " DO_REPORT " To try it once more, run 'sudo tcunlock try'."
 #define DO_KEEP_AWAKE \
 	"You chose --save-battery. For an unlock that lasts, run 'sudo tcunlock enable --keep-awake', and reboot."
 #define DO_FIND_CAUSE \
 	"Run 'sudo tcunlock doctor' to find why, or the next boot will do the same. 'sudo tcunlock try' unlocks it meanwhile."
-#define OR_BEFORE_VFIO	"Ampere and Ada can also be unlocked here, before vfio-pci binds."
+#define OR_BEFORE_VFIO	"Ampere and Ada can also be unlocked here, if you name them to 'tcunlock enable'."
 #define HOW_IT_IS_LOST \
 	"A reset undoes the unlock, as do hibernation and, without 'enable --keep-awake', a laptop's power saving."
 
@@ -40,6 +46,17 @@ bool is_slowed(const struct facts *facts)
 	return rate_is(facts, TCU_RATE_CAPPED) || rate_is(facts, TCU_RATE_PARTIAL);
 }
 
+const char *on_record(const struct facts *facts, const char *key)
+{
+	return facts->entry ? entry_get(facts->entry, key) : NULL;
+}
+
+bool last_attempt_failed(const struct facts *facts)
+{
+	return on_record(facts, "failed") && !on_record(facts, "unlocked_since") &&
+	       !was_full(facts);
+}
+
 const char *rate_of(const struct facts *facts)
 {
 	if (!facts->supported)
@@ -56,7 +73,7 @@ const char *profile_of(const struct facts *facts)
 
 bool is_for_guest(const struct pci_card *card)
 {
-	return matches(card->driver, "@(vfio-pci|pci-stub|pciback)");
+	return matches(card->driver, GUEST_DRIVERS);
 }
 
 static bool is_passed_through(const struct facts *facts)
@@ -66,7 +83,8 @@ static bool is_passed_through(const struct facts *facts)
 
 bool is_good(const struct facts *facts)
 {
-	return rate_is(facts, TCU_RATE_FULL) && !needs_power_off(facts);
+	return rate_is(facts, TCU_RATE_FULL) && !needs_power_off(facts) &&
+	       facts->choice != CHOICE_WRONG_RESULTS;
 }
 
 static const char *why_no_state(const struct facts *facts)
@@ -88,7 +106,9 @@ static const char *step_without_state(const struct facts *facts)
 		return "Run 'tcunlock status' on the machine that has the card.";
 	if (facts->module_loaded)
 		return "Check that the module and this tool are of the same release.";
-	if (is_for_guest(facts->card))
+	if (facts->choice == CHOICE_WRONG_RESULTS)
+		return DO_UNDO_TUNING;
+	if (is_for_guest(facts->card) || facts->choice == CHOICE_FOR_GUEST)
 		return "It is set aside for a virtual machine. " DO_IN_GUEST;
 	if (facts->left_out)
 		return DO_NOTHING;
@@ -100,7 +120,7 @@ static const char *step_without_state(const struct facts *facts)
 		return "Reboot for the dry run that you asked for, and look again.";
 	if (is_armed(facts->plan) && !facts->plan_is_new)
 		return "This boot should have loaded the module. Run 'sudo tcunlock doctor'.";
-	return DO_TRY;
+	return last_attempt_failed(facts) ? DO_TRY_AGAIN : DO_TRY;
 }
 
 static char *explain_attempt(const struct facts *facts, enum tcu_reason reason)
@@ -164,6 +184,10 @@ static const char *step_by_now(const struct facts *facts, enum tcu_reason reason
 {
 	if (reason == TCU_REASON_DRIVER_BOUND && is_for_guest(facts->card))
 		return DO_IN_GUEST " " OR_BEFORE_VFIO;
+	if (reason == TCU_REASON_NOT_TARGETED && facts->choice == CHOICE_FOR_GUEST)
+		return "It is set aside for a virtual machine. " DO_IN_GUEST;
+	if (reason == TCU_REASON_TRIAL_OVER && last_attempt_failed(facts))
+		return DO_TRY_AGAIN;
 	if (reason == TCU_REASON_TRIAL_OVER && facts->only_checks)
 		return DO_TRY;
 	if (reason == TCU_REASON_TRIAL_OVER && is_armed(facts->plan))
@@ -182,6 +206,8 @@ static const char *next_step(const struct facts *facts, enum tcu_reason reason)
 {
 	if (needs_power_off(facts))
 		return DO_POWER_OFF " " DO_SPARE_CARD " Please first " DO_REPORT;
+	if (facts->choice == CHOICE_WRONG_RESULTS)
+		return rate_is(facts, TCU_RATE_FULL) ? DO_STOP_USING : DO_UNDO_TUNING;
 	if (rate_is(facts, TCU_RATE_FULL))
 		return NULL;
 	if (facts->left_out)

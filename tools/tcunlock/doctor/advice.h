@@ -9,6 +9,8 @@
 
 struct facts {
 	const struct pci_card *card;
+	const struct entry *entry;	/* in the ledger, or NULL */
+	enum choice choice;
 	struct card_state state;
 	bool from_dump;
 	bool module_loaded;
@@ -39,6 +41,12 @@ bool is_good(const struct facts *facts);
 /* What the module's last attempt ended with. */
 bool was_full(const struct facts *facts);
 bool needs_power_off(const struct facts *facts);
+
+/* The value of @key in the card's entry, or NULL. */
+const char *on_record(const struct facts *facts, const char *key);
+
+/* Whether the last attempt on record failed, in this boot or an earlier one. */
+bool last_attempt_failed(const struct facts *facts);
 
 /* Whether the rate now is known to be less than full. */
 bool is_slowed(const struct facts *facts);

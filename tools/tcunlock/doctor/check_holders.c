@@ -3,35 +3,10 @@
 #include "boot/generator.h"
 #include "checks.h"
 #include "lib/tree.h"
+#include "rules/guests.h"
 
 #define FIND_SETTING \
 	"grep -rsE 'stub|pciback|vfio' /etc/modprobe.d /etc/driverctl.d /proc/cmdline"
-
-/* Drivers that take only the devices that an option names, by id or by address. */
-static const struct {
-	const char *module, *option;
-	bool by_address;
-} reservers[] = {
-	{ "vfio_pci", "ids", false },
-	{ "pci_stub", "ids", false },
-	{ "xen_pciback", "hide", true },
-};
-
-static const char *reserved_by(const struct system *system, const struct pci_card *card)
-{
-	char *id __free(text) = xasprintf("%04x:%04x", TCU_VENDOR_NVIDIA, card->device_id);
-	const char *without_domain = strchr(card->address, ':') + 1;
-	size_t i;
-
-	for (i = 0; i < ARRAY_SIZE(reservers); i++) {
-		const char *list = modprobe_option(&system->modprobe, reservers[i].module,
-						   reservers[i].option);
-
-		if (strcasestr(list ?: "", reservers[i].by_address ? without_domain : id))
-			return reservers[i].module;
-	}
-	return NULL;
-}
 
 static bool is_built_in(const struct kernel *kernel, const char *module)
 {
@@ -99,7 +74,7 @@ static bool nouveau_may_bind(const struct system *system)
 static void check_card(struct findings *findings, const struct system *system,
 		       const struct pci_card *card)
 {
-	const char *reserver = reserved_by(system, card);
+	const char *reserver = reserved_by(&system->modprobe, card->address);
 	const char *holder = reserver ?: card->driver;
 
 	if (reserver ? check_built_in(findings, system, card, reserver) :

@@ -32,7 +32,10 @@ static void report_fault(struct findings *findings, const struct settings *setti
 {
 	found(findings, BLOCKER, "settings-invalid", "%s: %s. So no card is unlocked.",
 	      fault->file ?: "The kernel's command line", fault->text);
-	if (settings->damaged)
+	if (is_word(fault->file, LEDGER_PATH))
+		fix_with(findings, "sudoedit %s   # or remove it, and leave cards out again",
+			 LEDGER_PATH);
+	else if (settings->damaged)
 		fix_with(findings, "sudo tcunlock disable   # then enable the cards that you want");
 	else if (!fault->from_saving)
 		fix_by_editing(findings, fault->file);
@@ -113,7 +116,7 @@ static void check_guard(struct findings *findings, const struct system *system)
 		fix_with(findings, "sudo mount -t efivarfs none /sys/firmware/efi/efivars");
 	} else if (!system->guard.available) {
 		found(findings, NOTE, "no-guard",
-		      "Without EFI variables there is no boot guard. If a boot hangs, add module_blacklist=tcunlock to the kernel's line in the boot menu, and then disable it.");
+		      "Without EFI variables, the boot guard notices only a boot that never comes up. If every boot hangs, add module_blacklist=tcunlock to the kernel's line in the boot menu, and then disable it.");
 		fix_with(findings, "sudo tcunlock disable   # only then");
 	} else if (is_word(system->settings.guard, "off")) {
 		found(findings, NOTE, "no-guard", "The boot guard is switched off.");

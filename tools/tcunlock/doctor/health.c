@@ -47,7 +47,8 @@ bool health_expects(const struct health *health, const struct seen_card *card)
 {
 	const struct facts *facts = &card->facts;
 
-	if (!facts->supported || (is_for_guest(facts->card) && !card->counted))
+	if (!facts->supported ||
+	    ((is_for_guest(facts->card) || facts->choice == CHOICE_FOR_GUEST) && !card->counted))
 		return false;
 	if (settings_enabled(&health->settings))
 		return settings_name(&health->settings, facts->card->address);

@@ -57,14 +57,14 @@ static bool spare_the_next_boot(struct question *question)
 	return answer_by_finding(question, WARNING, URGENT_FINDINGS);
 }
 
-static bool power_off(struct question *question)
+static bool tell_bad_news(struct question *question)
 {
 	const struct survey *survey = question->survey;
 	const struct seen_card *seen;
 	const char *address;
 
 	for_each_seen_card(seen, survey)
-		if (needs_power_off(&seen->facts))
+		if (needs_power_off(&seen->facts) || seen->facts.choice == CHOICE_WRONG_RESULTS)
 			return answer_by_card(question, seen);
 	for_each_word(address, &survey->dead) {
 		if (!words_has(&survey->absent, address))
@@ -118,8 +118,8 @@ static bool keep_it(struct question *question)
 
 /* The first that has an answer gives it, and the last always has one. */
 static bool (* const steps[])(struct question *question) = {
-	spare_the_next_boot, power_off, leave_it_off, mend_what_stops_it, mend_what_spoils_boots,
-	see_to_a_card, keep_it,
+	spare_the_next_boot, tell_bad_news, leave_it_off, mend_what_stops_it,
+	mend_what_spoils_boots, see_to_a_card, keep_it,
 };
 
 struct next_step next_step_find(const struct survey *survey, const struct findings *findings)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "firmware/store.h"
-#include "host/roster.h"
 #include "lib/tree.h"
 #include "logic/result.h"
 #include "survey.h"
@@ -16,13 +15,15 @@ static void look_at(struct survey *survey, struct seen_card *seen, bool check_fi
 	/* A later module may support a card that this tool has not heard of. */
 	facts->supported = card->model || facts->state.exists;
 	facts->targeted = facts->supported &&
-			  tcu_targets_match(&survey->module.targets, &card->location);
+			  (facts->choice == CHOICE_FOR_GUEST ||
+			   tcu_targets_match(&survey->module.targets, &card->location));
 	if (card->model && (check_files || !is_good(facts)))
 		facts->files_installed = store_looks_complete(tcu_model_family(card->model));
 
 	seen->advice = advise(facts);
 	seen->counted = facts->targeted &&
-			(!is_for_guest(card) || is_good(facts) || needs_power_off(facts));
+			((!is_for_guest(card) && facts->choice != CHOICE_FOR_GUEST) ||
+			 is_good(facts) || needs_power_off(facts));
 
 	survey->supported += facts->supported;
 	survey->counted += seen->counted;
@@ -40,14 +41,11 @@ static bool is_present(const struct survey *survey, const char *address)
 	return false;
 }
 
-/* 'disable ADDRESS' counts at once, though the module hears of it only at the next boot. */
-static bool is_named(const struct settings *settings, const char *address)
-{
-	return !settings->text || settings_name(settings, address);
-}
-
-/* Those that the module was told to unlock or has seen, and those that were there at an enable. */
-static void find_absent(struct survey *survey, const struct settings *settings)
+/*
+ * Those on record, and those that the module was told to unlock or has seen. 'disable ADDRESS'
+ * counts at once, though the module hears of it only at the next boot.
+ */
+static void find_absent(struct survey *survey)
 {
 	const struct tcu_targets *targets = &survey->module.targets;
 	struct words known __free(words) = {};
@@ -55,22 +53,23 @@ static void find_absent(struct survey *survey, const struct settings *settings)
 	const char *address;
 	unsigned int i;
 
+	choice_missing(&survey->absent, &survey->settings);
 	for (i = 0; i < targets->count; i++)
 		words_add_once(&known, address_format(&targets->addresses[i], text));
-	roster_read(&known);
 	if (targets->all)
 		module_cards_seen(&known, "*");
 
 	for_each_word(address, &known)
-		if (is_named(settings, address) && !is_present(survey, address))
-			words_add(&survey->absent, "%s", address);
+		if (settings_name(&survey->settings, address) && !is_present(survey, address))
+			words_add_once(&survey->absent, address);
 	module_cards_seen(&survey->dead, tcu_outcome_names[TCU_OUTCOME_NEEDS_POWER_OFF]);
 }
 
 void survey_take(struct survey *survey, const char *pci_dump, bool check_files)
 {
-	char *readable __free(text) = pci_dump ? NULL : tree_text(SETTINGS_PATH);
-	struct settings settings = {};
+	char *readable __free(text) = tree_text(SETTINGS_PATH);
+	struct settings *settings = &survey->settings;
+	struct modprobe config;
 	struct guard guard;
 	size_t i;
 
@@ -78,34 +77,41 @@ void survey_take(struct survey *survey, const char *pci_dump, bool check_files)
 	survey->has_bus = cards_scan(&survey->cards, pci_dump);
 	if (!pci_dump)
 		module_state_read(&survey->module);
-	if (readable)
-		settings_read(&settings);
+	if (!pci_dump && (readable || !tree_has(SETTINGS_PATH)))
+		settings_read(settings);
+	else
+		settings->targets = xstrdup("all");
+	modprobe_read(&config);
 	guard_read(&guard);
-	survey->plan = plan_of(&settings, &guard);
+	survey->plan = plan_of(settings, &guard);
 
 	survey->card = xmalloc((survey->cards.count + 1) * sizeof(*survey->card));
 	for (i = 0; i < survey->cards.count; i++) {
 		const struct pci_card *card = &survey->cards.card[i];
+		enum choice choice = pci_dump ? CHOICE_WANTED :
+						choice_of(settings, &config, card->address);
 
 		survey->card[i].facts = (struct facts){
 			.card = card,
+			.entry = card->model ? ledger_find(&settings->ledger, card->address) : NULL,
+			.choice = choice,
 			.from_dump = pci_dump,
 			.module_loaded = survey->module.loaded,
 			.plan = survey->plan,
 			.plan_is_new = plan_is_new(),
-			.only_checks = settings.dry_run,
+			.only_checks = settings->dry_run,
 			.guard_tripped = guard.marker,
-			.left_out = !settings.damaged &&
-				    (settings.disabled || !is_named(&settings, card->address)),
-			.saves_battery = settings.save_battery,
+			.left_out = !settings->damaged && (settings->disabled ||
+				    choice == CHOICE_NOT_NAMED || choice == CHOICE_LEFT_OUT),
+			.saves_battery = settings->save_battery,
 		};
 		look_at(survey, &survey->card[i], check_files);
 	}
 	if (!pci_dump)
-		find_absent(survey, &settings);
+		find_absent(survey);
 
 	free(guard.marker);
-	settings_free(&settings);
+	modprobe_free(&config);
 }
 
 void free_survey(struct survey *survey)
@@ -120,6 +126,7 @@ void free_survey(struct survey *survey)
 	free_words(&survey->absent);
 	free_words(&survey->dead);
 	free(survey->module.targets_text);
+	settings_free(&survey->settings);
 	cards_free(&survey->cards);
 }
 
@@ -145,6 +152,13 @@ char *survey_summary(const struct survey *survey)
 				 survey->module.targets_text);
 	return xasprintf("Targeted cards ready at full rate: %u of %zu.", survey->good,
 			 survey->counted + survey->absent.count);
+}
+
+const char *survey_how_to_forget(const struct survey *survey, const char *address)
+{
+	if (words_has(&survey->dead, address))
+		return "To keep the module off it, name it to 'sudo tcunlock disable'.";
+	return "If it is gone for good, run 'sudo tcunlock disable --gone'.";
 }
 
 const char *survey_how_to_keep(const struct survey *survey)

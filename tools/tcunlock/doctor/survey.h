@@ -5,8 +5,6 @@
 
 #include "advice.h"
 
-#define DO_FORGET_CARD	"If it is gone for good, name it to 'sudo tcunlock disable'."
-
 struct seen_card {
 	struct facts facts;
 	struct advice advice;
@@ -15,6 +13,7 @@ struct seen_card {
 
 struct survey {
 	struct module_state module;
+	struct settings settings;	/* none, if they cannot be read */
 	struct cards cards;
 	struct seen_card *card;		/* one for each of @cards */
 	struct words absent;		/* expected, but no supported card is there */
@@ -45,6 +44,9 @@ bool survey_is_good(const struct survey *survey);
 
 /* One sentence. The caller frees it. */
 char *survey_summary(const struct survey *survey);
+
+/* What to do about one of the absent. */
+const char *survey_how_to_forget(const struct survey *survey, const char *address);
 
 /* How to keep the unlock, if all is good and later boots would not repeat it; or NULL. */
 const char *survey_how_to_keep(const struct survey *survey);

@@ -5,10 +5,14 @@
 #include "lib/output.h"
 #include "lib/words.h"
 #include "logic/marker.h"
+#include "rules/boot_watch.h"
 
 #define MARKER	TCU_EFI_MARKER "-" TCU_EFI_VENDOR
 #define WAKE	TCU_EFI_WAKE_MARKER "-" TCU_EFI_VENDOR
 #define TICKET	TCU_EFI_TICKET "-" TCU_EFI_VENDOR
+
+/* The loader's file has no words of its own, so it gets these, like one of the module's markers. */
+#define NEVER_UP	"never-came-up"
 
 void guard_read(struct guard *guard)
 {
@@ -18,6 +22,8 @@ void guard_read(struct guard *guard)
 	if (!efi_read(&value, MARKER)) {
 		guard->marker = must(strndup((char *)value.data, value.size));
 		blob_free(&value);
+	} else if (boot_never_came_up()) {
+		guard->marker = xstrdup("state=" NEVER_UP);
 	}
 	if (!efi_read(&value, TICKET)) {
 		guard->has_ticket = true;
@@ -45,6 +51,8 @@ bool guard_has_wake_marker(const struct guard *guard)
 	return true;
 }
 
+static const char unknown[] = "unknown";
+
 static const char *field(const struct words *fields, const char *key)
 {
 	const char *word;
@@ -52,7 +60,15 @@ static const char *field(const struct words *fields, const char *key)
 	for_each_word(word, fields)
 		if (value_of(word, key))
 			return value_of(word, key);
-	return "unknown";
+	return unknown;
+}
+
+char *guard_field(const struct guard *guard, const char *key)
+{
+	struct words fields __free(words) = {};
+
+	words_cut(&fields, guard->marker, "\n ");
+	return field(&fields, key) == unknown ? NULL : xstrdup(field(&fields, key));
 }
 
 char *guard_card(const struct guard *guard)
@@ -73,6 +89,8 @@ char *guard_explain(const struct guard *guard)
 	struct words fields __free(words) = {};
 
 	words_cut(&fields, guard->marker, "\n ");
+	if (!strcmp(field(&fields, "state"), NEVER_UP))
+		return xstrdup("A boot that was to unlock hung or lost power before it had come up.");
 	if (words_has(&fields, TCU_MARKER_OTHERS))
 		return xasprintf("A boot hung or lost power while tcunlock %s had %s, and others.",
 				 field(&fields, "version"), field(&fields, "card"));
@@ -97,8 +115,13 @@ static bool succeeded(int err, const char *name)
 /* Even one that we have not seen, unless the variables are read-only. */
 bool guard_clear_marker(const struct guard *guard)
 {
-	int err = guard->available ? efi_remove(MARKER) : 0;
+	int err = boot_never_came_up() ? boot_watch_clear() : 0;
 
+	if (err) {
+		complain("cannot reset the guard's file in /etc: %s", strerror(-err));
+		return false;
+	}
+	err = guard->available ? efi_remove(MARKER) : 0;
 	if (!err && guard->available)
 		return succeeded(efi_remove(WAKE), WAKE);
 	return (err == -EROFS && !guard->marker) || succeeded(err, MARKER);

@@ -19,6 +19,9 @@ void guard_look_closer(struct guard *guard);
 /* As root: whether the marker of the wakes is there, from this boot or an earlier one. */
 bool guard_has_wake_marker(const struct guard *guard);
 
+/* The value of that key in the marker, or NULL. The caller frees it. */
+char *guard_field(const struct guard *guard, const char *key);
+
 /* The address of the card that the marker blames, or NULL. The caller frees it. */
 char *guard_card(const struct guard *guard);
 

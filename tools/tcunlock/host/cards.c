@@ -10,6 +10,7 @@
 #include "lib/output.h"
 #include "lib/root.h"
 #include "lib/tree.h"
+#include "rules/guests.h"
 
 static int compare_cards(const void *a, const void *b)
 {
@@ -58,26 +59,6 @@ static bool use_sysfs(struct pci_access *pci)
 	return found;
 }
 
-/* PCI_FILL_DRIVER would do, but needs libpci 3.8. */
-static char *bound_driver(const char *address)
-{
-	char *folder = root_path("/sys/bus/pci/devices/%s", address), *link;
-	char target[PATH_MAX];
-	ssize_t length;
-
-	if (!folder)
-		return NULL;
-	link = xasprintf("%s/driver", folder);
-	length = readlink(link, target, sizeof(target) - 1);
-	free(link);
-	free(folder);
-	if (length <= 0)
-		return NULL;
-
-	target[length] = '\0';
-	return xstrdup(basename(target));
-}
-
 static char *unsupported_name(struct pci_access *pci, struct pci_dev *dev)
 {
 	char buffer[256], *name;
@@ -99,6 +80,8 @@ static void add_card(struct cards *cards, struct pci_access *pci, struct pci_dev
 
 	address_format(&card.location, card.address);
 	card.name = card.model ? xstrdup(card.model->name) : unsupported_name(pci, dev);
+
+	/* PCI_FILL_DRIVER would do, but needs libpci 3.8. */
 	if (pci->method == PCI_ACCESS_SYS_BUS_PCI)
 		card.driver = bound_driver(card.address);
 

@@ -4,7 +4,7 @@
 #define PLAN_H
 
 #include "boot_guard.h"
-#include "rules/settings.h"
+#include "rules/choice.h"
 
 enum plan {
 	PLAN_NONE,		/* the owner has not chosen yet */

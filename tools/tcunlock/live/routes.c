@@ -83,6 +83,9 @@ static bool by_card(struct candidate *candidate, const struct routes *routes)
 		return divert(candidate, ROUTE_NONE, "other-driver",
 			      "%s has it, and not NVIDIA's driver; see 'tcunlock doctor'.",
 			      card->driver);
+	if (system_choice(&routes->system, card->address) == CHOICE_FOR_GUEST)
+		return divert(candidate, ROUTE_NONE, "other-driver",
+			      "It is set aside for a virtual machine. To try it here, name it.");
 	if (by_console(candidate, routes))
 		return true;
 
@@ -147,8 +150,11 @@ static void add_candidate(struct routes *routes, const struct pci_card *card)
 static void aim_at(struct system *system, const struct words *addresses)
 {
 	char *targets __free(text) = words_join(addresses, ",");
+	const char *address;
 
-	settings_set_targets(&system->settings, targets);
+	choice_set(&system->settings, targets);
+	for_each_word(address, addresses)
+		choice_add(&system->settings, address);
 }
 
 /* A slip in the owner's choice of cards must not read as "all". Any file may hold that choice. */
@@ -161,7 +167,7 @@ static void aim_as_a_boot_would(struct system *system)
 	if (fault.text)
 		die("%s: %s. Fix that, or name the cards to try",
 		    fault.file ?: "the kernel's command line", fault.text);
-	if (targets)
+	if (targets && is_word(system->settings.targets, "all"))
 		settings_set_targets(&system->settings, targets);
 }
 
@@ -245,8 +251,8 @@ static void check_enabled_boot(struct routes *routes, const struct settings *sav
 		found(&routes->findings, BLOCKER, "not-targeted",
 		      "Every boot unlocks other cards, so %s cannot have a single boot of its own.",
 		      address);
-		fix_with(&routes->findings, "sudo tcunlock enable %s %s   # at every boot",
-			 saved->targets, address);
+		fix_with(&routes->findings, "sudo tcunlock enable --add %s   # at every boot",
+			 address);
 	}
 }
 

@@ -6,6 +6,7 @@
 
 #include "lib/root.h"
 #include "machine.h"
+#include "rules/choice.h"
 #include "rules/settings_fault.h"
 
 #define SPACES	" \t\r\n"
@@ -97,13 +98,14 @@ bool is_enabled_for_good(const char *root, const struct card_record *card)
 	if (!*readable)
 		return false;
 
+	address_format(&card->address, address);
 	root_init(root);
 	settings_read(&settings);
 	modprobe_read(&config);
 	fault = settings_fault_find(&settings, &config);
 	is_enabled = !fault.text && settings_enabled(&settings) && !settings.dry_run &&
 		     !is_word(settings.guard, "once") &&
-		     settings_name(&settings, address_format(&card->address, address));
+		     choice_of(&settings, &config, address) == CHOICE_WANTED;
 	modprobe_free(&config);
 	settings_free(&settings);
 	return is_enabled;

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Loading the module for the cards that the owner has chosen. */
+#ifndef LOAD_H
+#define LOAD_H
+
+#include "rules/choice.h"
+
+/* With @watch, the caller promises to run 'load came-up'. Complains on failure. */
+void load_module(const struct settings *settings, const struct modprobe *config, bool watch);
+
+#endif
