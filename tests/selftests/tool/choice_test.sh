@@ -137,7 +137,7 @@ guest() {
 	put "$1" "$2"
 	expect 0 enable --force
 	says "each supported card but $SECOND"
-	boot_gives all $SECOND
+	boot_gives $CARD
 	expect 0 enable --add $SECOND --force
 	boot_gives $CARD,$SECOND
 }
@@ -185,7 +185,7 @@ wrong_results() {
 	sed -i "/address=$SECOND/s/\$/ wrong_results=2027-01-02 out=wrong-results later=key/" \
 		"$ROOT/$LEDGER"
 	expect 0 enable all --force
-	boot_gives all $SECOND
+	boot_gives $CARD
 	expect 0 enable $CARD $SECOND --force
 	boot_gives $CARD
 	finds warning card-wrong-results
@@ -217,7 +217,7 @@ add "so is one with a line that names no card" spoilt "address=$CARD\nadress=$SE
 resaved() {
 	two_cards
 	put $LEDGER "\xef\xbb\xbf# mine\r\n\r\n  address=2:0.0\tout=left-out \r\n"
-	boot_gives all $SECOND
+	boot_gives $CARD
 }
 add "one that an editor has saved is read" resaved
 

@@ -2,9 +2,9 @@
 #include "apply.h"
 #include "boot/awake.h"
 #include "boot/partitions.h"
+#include "lib/output.h"
 #include "lock.h"
 #include "news.h"
-#include "lib/output.h"
 #include "rebuild.h"
 #include "rules/settings_fault.h"
 
