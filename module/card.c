@@ -7,6 +7,7 @@
 
 #include "card.h"
 #include "guard.h"
+#include "hw/compat.h"
 #include "settings.h"
 #include "unlock/unlock.h"
 #include "unlock/wait.h"
@@ -76,7 +77,7 @@ static void leave_out_if_unwanted(struct tcu_card *card)
 		tcu_conclude(&report, TCU_REASON_NOT_TARGETED, "targets= leaves it out");
 	else if (!tcu_guard_forbids(&report))
 		return;
-	tcu_state_record(card->state, &report, false);
+	tcu_state_record(card->state, &report);
 }
 
 struct tcu_card *tcu_card_find_or_add(struct pci_dev *pdev, const struct tcu_model *model)
@@ -112,7 +113,7 @@ struct tcu_card *tcu_card_find_or_add(struct pci_dev *pdev, const struct tcu_mod
 		return NULL;
 	}
 
-	if (state->standing == TCU_QUARANTINED)
+	if (state->report.needs_power_off)
 		tcu_quarantine_enforce(&card->fence);
 	return card;
 }
@@ -132,27 +133,25 @@ void tcu_card_announce(struct tcu_card *card)
 	kobject_uevent_env(&card->dev.kobj, KOBJ_CHANGE, variables);
 }
 
-void tcu_card_record(struct tcu_card *card, const struct tcu_report *report, bool at_wake)
+void tcu_card_record(struct tcu_card *card, const struct tcu_report *report)
 {
-	if (!tcu_state_record(card->state, report, at_wake))
-		return;
-	if (at_wake)
-		card->wake.has_news = true;
-	else
+	if (tcu_state_record(card->state, report))
 		tcu_card_announce(card);
 }
 
-/*
- * Each guarded attempt costs writes to the machine's flash, so a bind that
- * will only find the unlock again is spared them. While the machine is waking,
- * its firmware is not called at all.
- */
-static bool needs_guard(struct tcu_card *card, enum tcu_occasion occasion)
+bool tcu_card_was_full(struct tcu_card *card)
 {
-	if (occasion == TCU_AT_RESUME || !tcu_guard_is_active())
-		return false;
-	return card->state->standing != TCU_FULL ||
-	       tcu_rate_read(card->pdev, card->model) != TCU_RATE_FULL;
+	if (!card->state->was_full)
+		card->state->was_full = tcu_rate_read(card->pdev, card->model) == TCU_RATE_FULL;
+	return card->state->was_full;
+}
+
+/* An unlocked card stays open to whoever drives it, so "all" does not cover a guest's card. */
+static bool is_set_aside(struct pci_dev *pdev, enum tcu_occasion occasion)
+{
+	return tcu_settings.targets.all &&
+	       (occasion == TCU_AT_VFIO_BIND || tcu_override_is(pdev, "vfio-pci") ||
+		tcu_override_is(pdev, "pci-stub"));
 }
 
 void tcu_card_get_in_line(struct tcu_card *card, struct tcu_turn *turn, enum tcu_occasion occasion,
@@ -161,22 +160,27 @@ void tcu_card_get_in_line(struct tcu_card *card, struct tcu_turn *turn, enum tcu
 	struct tcu_attempt *attempt = &turn->attempt;
 
 	memset(turn, 0, sizeof(*turn));
-	turn->guarded = needs_guard(card, occasion);
-	turn->keeps_place = occasion == TCU_AT_LOAD;
 	attempt->pdev = card->pdev;
 	attempt->model = card->model;
 	attempt->occasion = occasion;
 	attempt->dry_run = tcu_settings.dry_run;
 	attempt->keep_console = tcu_settings.keep_console;
+	attempt->is_set_aside = is_set_aside(card->pdev, occasion);
 
 	if (occasion == TCU_AT_RESUME) {
 		swap(attempt->gpu, card->wake.gpu);
 		swap(attempt->buffers, card->wake.buffers);
+		attempt->shows_console = card->wake.shows_console;
 		attempt->memory_may_be_live = card->wake.memory_may_be_live;
 		attempt->before_sleep = &card->wake.report;
 	} else {
-		tcu_supply_claim(&attempt->claim, tcu_model_family(card->model), &card->dev,
-				 cancelled);
+		/* The marker is in flash. What has worked in this boot is not worth another. */
+		turn->guarded = !card->state->has_run_firmware;
+		attempt->shows_console = tcu_pci_shows_console(card->pdev);
+		attempt->claim.family = tcu_model_family(card->model);
+		attempt->claim.dev = &card->dev;
+		attempt->claim.cancelled = cancelled;
+		tcu_supply_claim(&attempt->claim);
 	}
 	tcu_turn_join(turn);
 }
@@ -200,18 +204,22 @@ void tcu_card_take_turn(struct tcu_card *card, struct tcu_turn *turn)
 	tcu_card_give_up_turn(turn);
 
 	tcu_rate_forget(&card->rate);
-	tcu_card_record(card, &attempt->report, attempt->occasion == TCU_AT_RESUME);
+	if (attempt->occasion == TCU_AT_RESUME)
+		card->wake.has_news = tcu_state_record(card->state, &attempt->report);
+	else
+		tcu_card_record(card, &attempt->report);
 }
 
-void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion)
+bool tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion)
 {
 	struct tcu_turn turn;
 
 	/* Taken beforehand, since a module on its way out could not be kept for a quarantine. */
 	if (!try_module_get(THIS_MODULE))
-		return;
+		return false;
 
 	tcu_card_get_in_line(card, &turn, occasion, NULL);
 	tcu_card_take_turn(card, &turn);
 	module_put(THIS_MODULE);
+	return turn.attempt.report.firmware_started;
 }

@@ -10,13 +10,13 @@
 /* What sleep.c sets aside before a system sleep, since nothing is allocated at the wake. */
 struct tcu_wake_plan {
 	bool restore;
-	bool forbidden;			/* it would restore, but for the guard */
-	bool memory_may_be_live;	/* known only at the wake */
+	bool shows_console;
+	bool memory_may_be_live;
 	bool has_news;			/* for a uevent, once that may allocate */
 	struct tcu_gpu gpu;
 	struct tcu_claim claim;
 	struct tcu_buffers *buffers;
-	struct tcu_report report;	/* of making the buffers */
+	struct tcu_report report;	/* any reason why no firmware may start */
 };
 
 /*
@@ -31,6 +31,8 @@ struct tcu_card {
 	struct tcu_state *state;
 	struct tcu_rate_cache rate;
 	struct tcu_wake_plan wake;
+	bool woke_from_suspend;		/* and ran its firmware then */
+	bool woke_from_hibernation;
 	struct tcu_fence fence;
 };
 
@@ -50,8 +52,13 @@ bool tcu_card_lock(struct pci_dev *pdev, const bool *cancelled);
 /* These need that lock, which also keeps the result alive. */
 struct tcu_card *tcu_card_find(struct pci_dev *pdev);
 struct tcu_card *tcu_card_find_or_add(struct pci_dev *pdev, const struct tcu_model *model);
-void tcu_card_record(struct tcu_card *card, const struct tcu_report *report, bool at_wake);
-void tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion);
+void tcu_card_record(struct tcu_card *card, const struct tcu_report *report);
+
+/* The same. Whether it has been seen at full rate since the load; if not, this looks again. */
+bool tcu_card_was_full(struct tcu_card *card);
+
+/* The same. Returns whether firmware was started. */
+bool tcu_card_try(struct tcu_card *card, enum tcu_occasion occasion);
 
 /* A try in two halves, for a caller that has the module pinned. Giving up needs no lock. */
 void tcu_card_get_in_line(struct tcu_card *card, struct tcu_turn *turn, enum tcu_occasion occasion,

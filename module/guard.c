@@ -22,6 +22,10 @@
 #define ATTRIBUTES	(EFI_VARIABLE_NON_VOLATILE | EFI_VARIABLE_BOOTSERVICE_ACCESS | \
 			 EFI_VARIABLE_RUNTIME_ACCESS)
 
+/* How many sleeps of one boot get a marker, and how many if an unlock is overdue. */
+#define WAKE_MARKERS		2
+#define OVERDUE_WAKE_MARKERS	6
+
 enum guard_mode { GUARD_OFF, GUARD_ON, GUARD_ONCE };
 
 static const char * const mode_names[] = {
@@ -39,6 +43,8 @@ static DEFINE_MUTEX(marker_lock);
 static char marker_text[TCU_MARKER_SIZE];	/* as we last set it */
 static bool marker_is_final;	/* a card needs a power-off, whatever the others do */
 static bool wake_marker_is_ours;
+static unsigned int wake_markers;
+static bool write_has_failed;	/* a full store is not asked again */
 
 /* 1 if it exists, 0 if the firmware says that it does not, and otherwise -EIO. */
 static int find_variable(efi_char16_t *name)
@@ -64,14 +70,14 @@ static bool set_variable(efi_char16_t *name, char *text)
 {
 	efi_status_t status;
 
-	if (!IS_ENABLED(CONFIG_EFI))
+	if (!IS_ENABLED(CONFIG_EFI) || !efivar_supports_writes() || (*text && write_has_failed))
 		return false;
 	status = efivar_set_variable(name, &vendor, ATTRIBUTES, strlen(text), text);
 	if (status == EFI_SUCCESS || (status == EFI_NOT_FOUND && !*text))
 		return true;
 
-	pr_warn_once("the boot guard cannot be relied on: writing an EFI variable gave %#lx\n",
-		     status);
+	pr_err("writing an EFI variable gave %#lx\n", status);
+	write_has_failed = true;
 	return false;
 }
 
@@ -87,9 +93,9 @@ int __init tcu_guard_init(const char *mode_name)
 		return 0;
 
 	guid_parse(TCU_EFI_VENDOR, &vendor);
-	active = IS_ENABLED(CONFIG_EFI) && efivar_supports_writes();
+	active = IS_ENABLED(CONFIG_EFI) && (efi_enabled(EFI_BOOT) || efivar_supports_writes());
 	if (!active)
-		pr_info("no boot guard, since this machine has no writable EFI variables\n");
+		pr_info("no boot guard, since this machine was not booted by UEFI\n");
 
 	/* The ticket goes first, so that no way of ending this boot can keep it. */
 	is_trial = mode == GUARD_ONCE;
@@ -102,11 +108,6 @@ int __init tcu_guard_init(const char *mode_name)
 	if (marker_at_load > 0)
 		pr_err("no card is unlocked: an earlier attempt hung or needed a power-off; see \"tcunlock doctor\"\n");
 	return 0;
-}
-
-bool tcu_guard_is_active(void)
-{
-	return active;
 }
 
 bool tcu_guard_is_trial(void)
@@ -127,78 +128,82 @@ bool tcu_guard_forbids(struct tcu_report *report)
 	return marker_at_load || trial_over;
 }
 
-/*
- * The machine's firmware cannot be called during a wake, and two writes for every
- * sleep would wear its flash. So one marker stands from the first sleep to a clean
- * shutdown. Any crash in between leaves it, but that costs only the unlock at wakes.
- */
-bool tcu_guard_forbids_wake(struct tcu_report *report)
+int tcu_guard_blame_store(struct tcu_report *report)
 {
-	bool forbidden;
-	int found;
-
-	if (!active)
-		return false;
-
-	mutex_lock(&marker_lock);
-	found = find_variable(WAKE_MARKER);
-	if (!found)
-		wake_marker_is_ours = set_variable(WAKE_MARKER, "1\n");
-	forbidden = found < 0 || (found && !wake_marker_is_ours);
-	mutex_unlock(&marker_lock);
-
-	if (forbidden)
-		tcu_conclude(report, TCU_REASON_WAKE_GUARD, "%s", found < 0 ?
-			     "the boot guard's EFI variables cannot be read" :
-			     "an earlier boot ended abruptly after a sleep, perhaps in an unlock at its wake");
-	return forbidden;
+	return tcu_conclude(report, TCU_REASON_GUARD_UNWRITABLE,
+			    "the boot guard's marker cannot be written");
 }
 
-void tcu_guard_end_wakes(void)
+/*
+ * We do not call the machine's firmware while it is half awake, so this marker has to
+ * be written before the sleep, when nobody knows yet whether the card will need it.
+ * Sleeps that turn back, or that leave the card its power, must not wear the flash.
+ */
+void tcu_guard_mark_wake(struct tcu_report *report, bool overdue)
+{
+	int found;
+
+	mutex_lock(&marker_lock);
+	if (!active || wake_marker_is_ours)
+		goto out;
+
+	found = find_variable(WAKE_MARKER);
+	if (found) {
+		tcu_conclude(report, TCU_REASON_WAKE_GUARD, "%s", found < 0 ?
+			     "the boot guard's EFI variables cannot be read" :
+			     "an earlier boot ended in a sleep, perhaps in the unlock at its wake");
+	} else if (wake_markers >= (overdue ? OVERDUE_WAKE_MARKERS : WAKE_MARKERS)) {
+		tcu_conclude(report, TCU_REASON_WAKE_GUARD,
+			     "earlier sleeps have used up the boot guard's markers");
+	} else if (set_variable(WAKE_MARKER, "1\n")) {
+		wake_marker_is_ours = true;
+		wake_markers++;
+	} else {
+		tcu_guard_blame_store(report);
+	}
+out:
+	mutex_unlock(&marker_lock);
+}
+
+void tcu_guard_clear_wake(void)
 {
 	mutex_lock(&marker_lock);
 	if (wake_marker_is_ours)
 		set_variable(WAKE_MARKER, "");
+	wake_marker_is_ours = false;
 	mutex_unlock(&marker_lock);
 }
 
-/* NULL clears it. */
-static void set_marker(const struct tcu_marker *marker, bool final)
+/* NULL clears it. If a rewrite fails, the older marker still guards. */
+static bool set_marker(const struct tcu_marker *marker, bool final)
 {
 	char text[TCU_MARKER_SIZE] = "";
+	bool stands;
 
+	if (!active)
+		return true;
 	if (marker)
 		tcu_marker_format(text, marker);
 
 	mutex_lock(&marker_lock);
-	if (active && !marker_is_final && strcmp(text, marker_text)) {
-		set_variable(MARKER, text);
+	if (!marker_is_final && strcmp(text, marker_text) && set_variable(MARKER, text))
 		strscpy(marker_text, text, sizeof(marker_text));
-		marker_is_final = final;
-	}
+	marker_is_final |= final;
+	stands = *marker_text;
 	mutex_unlock(&marker_lock);
+	return stands;
 }
 
-void tcu_guard_mark_card(const char *address, enum tcu_step step)
+bool tcu_guard_mark(const char *address, enum tcu_step step, bool others)
 {
 	const struct tcu_marker marker = {
 		.state = TCU_MARKER_RUNNING,
 		.card = address,
 		.step = step == TCU_STEP_NONE ? NULL : tcu_step_names[step],
+		.others = others,
 	};
 
-	set_marker(&marker, false);
-}
-
-void tcu_guard_mark_several(const char *one_address)
-{
-	const struct tcu_marker marker = {
-		.state = TCU_MARKER_RUNNING,
-		.card = one_address,
-		.others = true,
-	};
-
-	set_marker(&marker, false);
+	return set_marker(&marker, false);
 }
 
 void tcu_guard_clear(void)

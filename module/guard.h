@@ -6,24 +6,28 @@
 
 /* Parse the guard parameter, and decide whether this boot may touch a card. */
 int tcu_guard_init(const char *mode_name);
-bool tcu_guard_is_active(void);
 bool tcu_guard_is_trial(void);
 
 /* If it may not, say why in @report and return true. */
 bool tcu_guard_forbids(struct tcu_report *report);
 
-/* The same for the wake from the sleep that is about to begin. If it may, it is now guarded. */
-bool tcu_guard_forbids_wake(struct tcu_report *report);
+/* Conclude @report, since a marker could not be written. */
+int tcu_guard_blame_store(struct tcu_report *report);
 
-/* At a clean end of this boot, or of the module. */
-void tcu_guard_end_wakes(void);
+/*
+ * The rest call the machine's firmware if they have news for it, and may sleep.
+ *
+ * Mark the wake that is to come, or say in @report why it may start no firmware.
+ * It is @overdue if the last wake left the card capped for want of a marker.
+ */
+void tcu_guard_mark_wake(struct tcu_report *report, bool overdue);
+void tcu_guard_clear_wake(void);
 
-/* Which cards are at work. These call the machine's firmware if that is news, and may sleep. */
-void tcu_guard_mark_card(const char *address, enum tcu_step step);
-void tcu_guard_mark_several(const char *one_address);
+/* Name a card that is at work. Returns false if the guard is on and no marker stands. */
+bool tcu_guard_mark(const char *address, enum tcu_step step, bool others);
 void tcu_guard_clear(void);
 
-/* The same, but nothing replaces this marker. */
+/* Nothing replaces this marker. */
 void tcu_guard_mark_lost(const char *address, const struct tcu_report *report);
 
 #endif

@@ -10,13 +10,13 @@
  */
 #include <linux/module.h>
 #include <linux/rwsem.h>
+#include <linux/suspend.h>
 
 #include "card.h"
 #include "guard.h"
 #include "logic/version.h"
 #include "settings.h"
 #include "sleep.h"
-#include "suspect.h"
 #include "sweep.h"
 #include "sysfs.h"
 
@@ -37,7 +37,7 @@ static void before_bind(struct tcu_card *card)
 	const struct device_driver *driver = card->pdev->dev.driver;
 
 	/* Only if there was no memory for its fence. */
-	if (card->state->standing == TCU_QUARANTINED) {
+	if (card->state->report.needs_power_off) {
 		tcu_quarantine_enforce(&card->fence);
 		tcu_quarantine_claim_bar0(&card->fence);
 	}
@@ -54,7 +54,7 @@ static void before_bind(struct tcu_card *card)
 /* With the device lock held. Any event adds a card that the sweep had to pass over. */
 static void handle_event(struct pci_dev *pdev, const struct tcu_model *model, unsigned long event)
 {
-	bool leaving = event == BUS_NOTIFY_DEL_DEVICE || event == BUS_NOTIFY_REMOVED_DEVICE;
+	bool leaving = event == BUS_NOTIFY_REMOVED_DEVICE;
 	struct tcu_card *card = leaving ? tcu_card_find(pdev) : tcu_card_find_or_add(pdev, model);
 
 	if (!card)
@@ -67,14 +67,17 @@ static void handle_event(struct pci_dev *pdev, const struct tcu_model *model, un
 		tcu_rate_forget(&card->rate);
 }
 
+/*
+ * The events about drivers come with the device lock held, outside the notifier chain's own
+ * lock. We may take it inside only while no driver can come or go: before the card is
+ * offered to drivers, and after it has left the bus. At BUS_NOTIFY_DEL_DEVICE one still can.
+ */
 static int bus_event(struct notifier_block *block, unsigned long event, void *dev)
 {
+	bool needs_lock = event == BUS_NOTIFY_ADD_DEVICE || event == BUS_NOTIFY_REMOVED_DEVICE;
 	const struct tcu_model *model = tcu_model_of(to_pci_dev(dev));
-	/* The events about drivers come with the device lock held. */
-	bool needs_lock = event == BUS_NOTIFY_ADD_DEVICE || event == BUS_NOTIFY_DEL_DEVICE ||
-			  event == BUS_NOTIFY_REMOVED_DEVICE;
 
-	if (!model)
+	if (!model || event == BUS_NOTIFY_DEL_DEVICE)
 		return NOTIFY_DONE;
 
 	if (needs_lock)
@@ -88,7 +91,8 @@ static int bus_event(struct notifier_block *block, unsigned long event, void *de
 	return NOTIFY_DONE;
 }
 
-static struct notifier_block bus_notifier = { .notifier_call = bus_event };
+/* Ahead of the IOMMU's notifiers, so that a removed card's buffers can still be unmapped. */
+static struct notifier_block bus_notifier = { .notifier_call = bus_event, .priority = 2 };
 
 static int __init tcu_init(void)
 {
@@ -98,13 +102,12 @@ static int __init tcu_init(void)
 	if (err)
 		return err;
 
-	tcu_supply_init();
 	tcu_class.dev_groups = tcu_sysfs_groups;
 	tcu_class.pm = &tcu_sleep_ops;
 	err = class_register(&tcu_class);
 	if (err)
 		return err;
-	err = tcu_sleep_init();
+	err = register_pm_notifier(&tcu_sleep_notifier);
 	if (err)
 		goto err_sleep;
 	err = bus_register_notifier(&pci_bus_type, &bus_notifier);
@@ -117,7 +120,7 @@ static int __init tcu_init(void)
 	return 0;
 
 err_bus_notifier:
-	tcu_sleep_exit();
+	unregister_pm_notifier(&tcu_sleep_notifier);
 err_sleep:
 	class_unregister(&tcu_class);
 	return err;
@@ -133,16 +136,17 @@ static int __exit remove_at_exit(struct device *dev, void *unused)
 static void __exit tcu_exit(void)
 {
 	tcu_sweep_finish();
-	tcu_sleep_exit();
+	unregister_pm_notifier(&tcu_sleep_notifier);
 
 	down_write(&events_lock);
 	exiting = true;
 	class_for_each_device(&tcu_class, NULL, NULL, remove_at_exit);
 	up_write(&events_lock);
 
+	/* A sleep may have begun, whose end we shall not see. */
+	tcu_guard_clear_wake();
+
 	bus_unregister_notifier(&pci_bus_type, &bus_notifier);
-	tcu_suspect_exit();
-	tcu_supply_exit();
 	class_unregister(&tcu_class);
 	tcu_states_free();
 }
@@ -153,4 +157,3 @@ module_exit(tcu_exit);
 MODULE_DESCRIPTION("Full-rate FP32-accumulate tensor math on GeForce RTX 20, 30 and 40");
 MODULE_LICENSE("GPL");
 MODULE_VERSION(TCU_VERSION);
-MODULE_INFO(source_digest, TCU_SOURCE_DIGEST);

@@ -44,7 +44,9 @@ void tcu_quarantine_enter(struct tcu_fence *fence, struct tcu_attempt *attempt)
 	__module_get(THIS_MODULE);
 	pci_dev_get(attempt->pdev);
 	tcu_quarantine_enforce(fence);
-	tcu_pci_drop_saved_state(&attempt->pci);
+
+	/* So that no later reset restores a state in which DMA is on. */
+	pci_load_saved_state(attempt->pdev, NULL);
 	kmemleak_not_leak(attempt->buffers);
 	kmemleak_not_leak(attempt->pdev);
 	fence->holds_bar0 = attempt->pci.claimed;

@@ -5,7 +5,6 @@
  * restarts it, however that driver is configured. Disks are still asleep then,
  * so the files are loaded, and all memory is allocated, before the sleep begins.
  */
-#include <linux/reboot.h>
 #include <linux/suspend.h>
 
 #include "card.h"
@@ -16,8 +15,6 @@
 
 /* Keeps the end of a sleep and the removal of a card from both freeing its plan. */
 static DEFINE_MUTEX(cancel_lock);
-
-static bool sleeping;
 
 /* Only NVIDIA's driver is known to cope with a reset behind its back. */
 static bool may_restore(struct tcu_card *card)
@@ -35,21 +32,6 @@ static bool has_no_cap(const struct tcu_report *last)
 
 	return last->reason == TCU_REASON_FOUND_FULL && seen->gate != GATE_OPEN &&
 	       !tcu_selectors_set(seen);
-}
-
-static bool should_wake_full(struct tcu_card *card)
-{
-	enum tcu_rate rate;
-
-	if (!may_restore(card) || has_no_cap(&card->state->report))
-		return false;
-	if (card->state->standing == TCU_OWED)
-		return true;
-
-	/* Even the look takes memory. Without an answer, what we last saw stands. */
-	rate = tcu_rate_read(card->pdev, card->model);
-	return rate == TCU_RATE_FULL ||
-	       (rate == TCU_RATE_UNKNOWN && card->state->standing == TCU_FULL);
 }
 
 void tcu_sleep_cancel_restore(struct tcu_card *card)
@@ -73,12 +55,15 @@ static int plan_restore(struct device *dev, void *unused)
 	/* A hibernation that user space runs may be prepared for, and then a suspend too. */
 	tcu_sleep_cancel_restore(card);
 
-	if (should_wake_full(card)) {
-		plan->forbidden = tcu_guard_forbids_wake(&plan->report);
-		plan->restore = !plan->forbidden;
+	/* Not by its rate now: NVIDIA's service puts the card to sleep before we hear of it. */
+	if (may_restore(card) && !has_no_cap(&card->state->report) && tcu_card_was_full(card)) {
+		plan->restore = true;
+		plan->shows_console = tcu_pci_shows_console(card->pdev);
+		plan->claim.family = tcu_model_family(card->model);
+		plan->claim.dev = dev;
+		plan->claim.for_sleep = true;
+		tcu_supply_claim(&plan->claim);
 	}
-	if (plan->restore)
-		tcu_supply_claim(&plan->claim, tcu_model_family(card->model), dev, NULL);
 	device_unlock(&card->pdev->dev);
 	return 0;
 }
@@ -91,19 +76,8 @@ static void fill_plan(struct tcu_wake_plan *plan, struct pci_dev *pdev)
 	if (tcu_gpu_map(&plan->gpu, pdev))
 		return;
 	plan->buffers = tcu_buffers_create(pdev, &plan->report);
-	if (plan->buffers && !tcu_supply_take(&plan->claim, &files, TCU_SHORT_FAIL, &plan->report))
+	if (plan->buffers && !tcu_supply_take(&plan->claim, &files, &plan->report))
 		tcu_buffers_fill(plan->buffers, &files, &plan->report);
-}
-
-static int prefetch_files(struct device *dev, void *unused)
-{
-	struct tcu_wake_plan *plan = &to_tcu_card(dev)->wake;
-
-	mutex_lock(&cancel_lock);
-	if (plan->restore)
-		tcu_supply_prefetch(&plan->claim);
-	mutex_unlock(&cancel_lock);
-	return 0;
 }
 
 static int prepare_card(struct device *dev, void *unused)
@@ -126,22 +100,9 @@ static int prepare_card(struct device *dev, void *unused)
 /* All claim their files before any are read, so that each is read once. */
 static void prepare_cards(void)
 {
-	sleeping = true;
 	tcu_turns_start_over();
 	class_for_each_device(&tcu_class, NULL, NULL, plan_restore);
-	class_for_each_device(&tcu_class, NULL, NULL, prefetch_files);
 	class_for_each_device(&tcu_class, NULL, NULL, prepare_card);
-}
-
-/* The wake has not touched this card. If it lost the unlock, the owner must learn why. */
-static void explain_loss(struct tcu_card *card)
-{
-	if (!tcu_card_lock(card->pdev, NULL))
-		return;
-	if (card->wake.forbidden && may_restore(card) &&
-	    tcu_rate_read(card->pdev, card->model) != TCU_RATE_FULL)
-		tcu_card_record(card, &card->wake.report, true);
-	device_unlock(&card->pdev->dev);
 }
 
 static int finish_card(struct device *dev, void *unused)
@@ -152,13 +113,11 @@ static int finish_card(struct device *dev, void *unused)
 
 	/* The boot guard could not be told while the machine was waking. */
 	mutex_lock(&state->lock);
-	if (state->standing == TCU_QUARANTINED)
+	if (state->report.needs_power_off)
 		tcu_guard_mark_lost(state->address, &state->report);
-	was_full = state->standing == TCU_FULL;
+	was_full = state->was_full;
 	mutex_unlock(&state->lock);
 
-	if (card->wake.forbidden)
-		explain_loss(card);
 	has_news = card->wake.has_news;
 	tcu_sleep_cancel_restore(card);
 	tcu_rate_forget(&card->rate);
@@ -173,7 +132,7 @@ static int finish_card(struct device *dev, void *unused)
 static void finish_cards(void)
 {
 	class_for_each_device(&tcu_class, NULL, NULL, finish_card);
-	sleeping = false;
+	tcu_guard_clear_wake();
 }
 
 /* Hybrid sleep is announced as a hibernation, and then wakes as a suspend does. */
@@ -193,55 +152,43 @@ static int sleep_event(struct notifier_block *block, unsigned long event, void *
 }
 
 /* Ahead of NVIDIA's notifier, which may put the card to sleep. */
-static struct notifier_block sleep_notifier = { .notifier_call = sleep_event, .priority = 1 };
+struct notifier_block tcu_sleep_notifier = { .notifier_call = sleep_event, .priority = 1 };
 
-/* Hibernation powers off this way too, and its wake is still to come. */
-static int shutdown_event(struct notifier_block *block, unsigned long event, void *unused)
+/* Only now is the kind of sleep known. A hybrid sleep comes here for each of its halves. */
+static int before_sleep(struct device *dev)
 {
-	if (!sleeping)
-		tcu_guard_end_wakes();
-	return NOTIFY_DONE;
-}
+	bool hibernating = pm_suspend_target_state == PM_SUSPEND_ON;
+	struct tcu_card *card = to_tcu_card(dev);
+	struct tcu_wake_plan *plan = &card->wake;
 
-static struct notifier_block shutdown_notifier = { .notifier_call = shutdown_event };
-
-int tcu_sleep_init(void)
-{
-	int err = register_reboot_notifier(&shutdown_notifier);
-
-	if (err)
-		return err;
-	err = register_pm_notifier(&sleep_notifier);
-	if (err)
-		unregister_reboot_notifier(&shutdown_notifier);
-	return err;
-}
-
-/* A sleep may have begun, whose end we shall not see. */
-void tcu_sleep_exit(void)
-{
-	unregister_pm_notifier(&sleep_notifier);
-	unregister_reboot_notifier(&shutdown_notifier);
-	if (sleeping)
-		finish_cards();
-	tcu_guard_end_wakes();
-}
-
-/* In a thread of its own. Never fails, and never waits for a lock whose holder may be frozen. */
-static void restore_card(struct tcu_card *card, bool was_light_sleep)
-{
-	if (!device_trylock(&card->pdev->dev))
-		return;
+	if (!(hibernating ? tcu_settings.hibernate : tcu_settings.resume))
+		return 0;
 
 	/*
 	 * With its S0ix option, NVIDIA's driver may leave video memory live
 	 * through a suspend to idle, and no register is known to tell us so.
 	 */
-	card->wake.memory_may_be_live = was_light_sleep && card->pdev->dev.driver;
+	plan->memory_may_be_live = !hibernating && pm_suspend_target_state != PM_SUSPEND_MEM &&
+				   card->pdev->dev.driver;
+
+	/* No marker for a wake that can start no firmware, or that has worked in this boot. */
+	if (plan->buffers && plan->report.reason == TCU_REASON_NOT_TRIED &&
+	    !plan->memory_may_be_live && !(plan->shows_console && tcu_settings.keep_console) &&
+	    !(hibernating ? card->woke_from_hibernation : card->woke_from_suspend))
+		tcu_guard_mark_wake(&plan->report,
+				    card->state->report.reason == TCU_REASON_WAKE_GUARD);
+	return 0;
+}
+
+/* In a thread of its own, and never waiting for a lock whose holder may be frozen. */
+static void restore_card(struct tcu_card *card, bool *has_worked)
+{
+	if (!device_trylock(&card->pdev->dev))
+		return;
 
 	/* Even with no buffers: a card whose gate has stayed open needs none. */
 	if (card->wake.restore && may_restore(card))
-		tcu_card_try(card, TCU_AT_RESUME);
+		*has_worked |= tcu_card_try(card, TCU_AT_RESUME);
 	card->wake.restore = false;
 	device_unlock(&card->pdev->dev);
 }
@@ -249,19 +196,20 @@ static void restore_card(struct tcu_card *card, bool was_light_sleep)
 static int after_suspend(struct device *dev)
 {
 	if (tcu_settings.resume)
-		restore_card(to_tcu_card(dev), pm_suspend_target_state != PM_SUSPEND_MEM);
+		restore_card(to_tcu_card(dev), &to_tcu_card(dev)->woke_from_suspend);
 	return 0;
 }
 
 static int after_hibernation(struct device *dev)
 {
 	if (tcu_settings.hibernate)
-		restore_card(to_tcu_card(dev), false);
+		restore_card(to_tcu_card(dev), &to_tcu_card(dev)->woke_from_hibernation);
 	return 0;
 }
 
 /* Not thaw: the card keeps its power while the hibernation image is made. */
 const struct dev_pm_ops tcu_sleep_ops = {
+	.prepare	= before_sleep,
 	.resume_noirq	= after_suspend,
 	.restore_noirq	= after_hibernation,
 };

@@ -5,9 +5,7 @@
 #include "card.h"
 
 extern const struct dev_pm_ops tcu_sleep_ops;
-
-int tcu_sleep_init(void);
-void tcu_sleep_exit(void);
+extern struct notifier_block tcu_sleep_notifier;
 
 /* Free what was set aside for @card's wake. */
 void tcu_sleep_cancel_restore(struct tcu_card *card);

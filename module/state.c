@@ -1,59 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Each card's state: how an attempt's report changes it, and which changes are allowed. */
+/* Each card's state: how an attempt's report changes it, and which reports are final. */
 #include <linux/module.h>
 #include <linux/slab.h>
 
 #include "state.h"
 
-#define AFTER_ATTEMPT	(BIT(TCU_OPEN) | BIT(TCU_FULL) | BIT(TCU_FAILED) | BIT(TCU_QUARANTINED))
-
-/* What each standing may become. One that is not listed is final. */
-static const unsigned int may_become[TCU_STANDING_COUNT] = {
-	[TCU_OPEN]	= AFTER_ATTEMPT | BIT(TCU_OWED) | BIT(TCU_LEFT_OUT),
-	[TCU_FULL]	= AFTER_ATTEMPT | BIT(TCU_OWED),
-	[TCU_OWED]	= AFTER_ATTEMPT | BIT(TCU_OWED),
-};
-
 static LIST_HEAD(states);
 static DEFINE_MUTEX(states_lock);
 
+static bool is_left_out(const struct tcu_report *report)
+{
+	return report->reason == TCU_REASON_NOT_TARGETED ||
+	       report->reason == TCU_REASON_GUARD_TRIPPED ||
+	       report->reason == TCU_REASON_GUARD_UNREADABLE ||
+	       report->reason == TCU_REASON_TRIAL_OVER;
+}
+
 bool tcu_state_may_try(const struct tcu_state *state)
 {
-	return may_become[state->standing];
+	const struct tcu_report *last = &state->report;
+
+	/* Firmware that has failed is not started again. */
+	if (last->firmware_started)
+		return tcu_report_outcome(last) == TCU_OUTCOME_UNLOCKED;
+	return !last->needs_power_off && !is_left_out(last);
 }
 
-static enum tcu_standing standing_after(const struct tcu_report *report, bool at_wake)
+bool tcu_state_record(struct tcu_state *state, const struct tcu_report *report)
 {
-	switch (tcu_report_outcome(report)) {
-	case TCU_OUTCOME_NEEDS_POWER_OFF:
-		return TCU_QUARANTINED;
-	case TCU_OUTCOME_UNLOCKED:
-	case TCU_OUTCOME_ALREADY_FULL:
-		return TCU_FULL;
-	default:
-		break;
-	}
-
-	switch (report->reason) {
-	case TCU_REASON_NOT_TARGETED:
-	case TCU_REASON_GUARD_TRIPPED:
-	case TCU_REASON_GUARD_UNREADABLE:
-	case TCU_REASON_TRIAL_OVER:
-		return TCU_LEFT_OUT;
-	default:
-		if (report->firmware_started)
-			return TCU_FAILED;
-		return at_wake ? TCU_OWED : TCU_OPEN;
-	}
-}
-
-bool tcu_state_record(struct tcu_state *state, const struct tcu_report *report, bool at_wake)
-{
-	enum tcu_standing standing = standing_after(report, at_wake);
 	const struct tcu_report *last = &state->report;
 	bool changed = report->reason != last->reason || report->firmware_started;
+	enum tcu_outcome outcome = tcu_report_outcome(report);
 
-	if (WARN_ON_ONCE(!(may_become[state->standing] & BIT(standing))))
+	if (WARN_ON_ONCE(!tcu_state_may_try(state)))
 		return false;
 
 	/* Our own unlock, found again: the run that made it stays on show. */
@@ -62,12 +41,13 @@ bool tcu_state_record(struct tcu_state *state, const struct tcu_report *report, 
 
 	/* Each bind tries a skipped card again, but the owner needs telling once. */
 	if (report->firmware_started || report->needs_power_off ||
-	    (standing != TCU_LEFT_OUT && strcmp(report->detail, last->detail)))
+	    (!is_left_out(report) && strcmp(report->detail, last->detail)))
 		tcu_report_log(report, state->address);
 
 	mutex_lock(&state->lock);
-	state->standing = standing;
 	state->report = *report;
+	state->was_full |= outcome == TCU_OUTCOME_UNLOCKED || outcome == TCU_OUTCOME_ALREADY_FULL;
+	state->has_run_firmware |= report->firmware_started;
 	mutex_unlock(&state->lock);
 	return changed;
 }
@@ -101,13 +81,15 @@ struct tcu_state *tcu_state_attach(const char *address, const struct tcu_model *
 
 	/*
 	 * Another model is another card. The same one may have lost power
-	 * while it was away, so only a final standing still holds for it.
+	 * while it was away, so only a final report still holds for it.
 	 */
 	mutex_lock(&state->lock);
-	if (state->model != model || tcu_state_may_try(state)) {
-		state->model = model;
-		state->standing = TCU_OPEN;
+	if (state->model != model || tcu_state_may_try(state))
 		memset(&state->report, 0, sizeof(state->report));
+	if (state->model != model) {
+		state->model = model;
+		state->was_full = false;
+		state->has_run_firmware = false;
 	}
 	mutex_unlock(&state->lock);
 	return state;

@@ -6,17 +6,6 @@
 
 #include "unlock/report.h"
 
-/* Where a card stands. state.c has the changes that are allowed. */
-enum tcu_standing {
-	TCU_OPEN,		/* not at full rate, as far as we know; it may be tried */
-	TCU_LEFT_OUT,		/* by targets= or by the boot guard */
-	TCU_FULL,		/* it was at full rate when the last attempt ended */
-	TCU_OWED,		/* a sleep took the unlock, and the wake could not restore it */
-	TCU_FAILED,		/* firmware ran and failed, so it is not started again */
-	TCU_QUARANTINED,	/* only a power-off helps */
-	TCU_STANDING_COUNT
-};
-
 /*
  * All that we remember of one card. Removing a card and scanning the bus again
  * gives it a new pci_dev, but does not stop its firmware. So this belongs to
@@ -30,17 +19,19 @@ struct tcu_state {
 	struct list_head node;
 
 	struct mutex lock;		/* for readers who must not wait for the hardware */
-	enum tcu_standing standing;
 	struct tcu_report report;	/* of the last attempt */
+	bool was_full;			/* at any time since the load */
+	bool has_run_firmware;		/* and the machine has come through */
 };
 
 /* The state of a card that has just appeared, or NULL if there is no memory. */
 struct tcu_state *tcu_state_attach(const char *address, const struct tcu_model *model);
 void tcu_states_free(void);
 
+/* Once this is false, the report never changes again. */
 bool tcu_state_may_try(const struct tcu_state *state);
 
 /* The one way to change a present card's state. It logs @report, and says if that is news. */
-bool tcu_state_record(struct tcu_state *state, const struct tcu_report *report, bool at_wake);
+bool tcu_state_record(struct tcu_state *state, const struct tcu_report *report);
 
 #endif

@@ -51,7 +51,10 @@ static bool needs_attempt(struct tcu_card *card)
 	if (driver) {
 		tcu_conclude(&report, TCU_REASON_DRIVER_BOUND,
 			     "%s had the card first; load tcunlock ahead of it", driver->name);
-		tcu_card_record(card, &report, false);
+		tcu_card_record(card, &report);
+
+		/* An earlier load may have unlocked it. By the first sleep, that may not show. */
+		tcu_card_was_full(card);
 	}
 	return !driver;
 }
@@ -108,7 +111,7 @@ static void __init plan_card(struct tcu_card *card)
 		return;
 	tcu_conclude(&report, err == -EINTR ? TCU_REASON_INTERRUPTED : TCU_REASON_NO_MEMORY,
 		     "cannot start a thread for the card: %pe", ERR_PTR(err));
-	tcu_card_record(card, &report, false);
+	tcu_card_record(card, &report);
 }
 
 /* All are in line before any runs, so that they share their files and the guard's marker. */

@@ -23,76 +23,53 @@ static DEVICE_ATTR_RO(profile);
 /* The other files each show one part of the last attempt's report. */
 struct report_attribute {
 	struct device_attribute attr;
-	ssize_t (*emit)(char *buf, const struct tcu_report *report,
-			const struct report_attribute *which);
+	enum { OUTCOME, REASON, DETAIL, STEP, BAD_FILE, GSP_IMAGE, STEP_TIME, SNAPSHOT } part;
 	unsigned int index;	/* a step or a moment */
 	size_t offset;		/* within a snapshot */
 };
 
+static ssize_t emit_register(char *buf, const struct tcu_snapshot *snapshot, size_t offset)
+{
+	const u32 *value = (const void *)snapshot + offset;
+
+	return snapshot->taken ? sysfs_emit(buf, "0x%08x\n", *value) : sysfs_emit(buf, "\n");
+}
+
+static ssize_t emit(char *buf, const struct tcu_report *report,
+		    const struct report_attribute *which)
+{
+	char path[TCU_PATH_MAX];
+
+	switch (which->part) {
+	case OUTCOME:
+		return sysfs_emit(buf, "%s\n", tcu_outcome_names[tcu_report_outcome(report)]);
+	case REASON:
+		return sysfs_emit(buf, "%s\n", tcu_reasons[report->reason].keyword);
+	case DETAIL:
+		return sysfs_emit(buf, "%s\n", report->detail);
+	case STEP:
+		return sysfs_emit(buf, "%s\n", tcu_step_names[report->step]);
+	case BAD_FILE:
+		return sysfs_emit(buf, "%s\n",
+				  report->bad_file ? tcu_file_path(path, report->bad_file) : "");
+	case GSP_IMAGE:
+		return sysfs_emit(buf, "%s\n", report->gsp_image ? report->gsp_image->name : "");
+	case STEP_TIME:
+		return sysfs_emit(buf, "%u\n", report->step_us[which->index]);
+	default:
+		return emit_register(buf, &report->snapshots[which->index], which->offset);
+	}
+}
+
 static ssize_t report_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	const struct report_attribute *which = container_of(attr, struct report_attribute, attr);
 	struct tcu_state *state = to_tcu_card(dev)->state;
 	ssize_t length;
 
 	mutex_lock(&state->lock);
-	length = which->emit(buf, &state->report, which);
+	length = emit(buf, &state->report, container_of(attr, struct report_attribute, attr));
 	mutex_unlock(&state->lock);
 	return length;
-}
-
-static ssize_t emit_outcome(char *buf, const struct tcu_report *report,
-			    const struct report_attribute *which)
-{
-	return sysfs_emit(buf, "%s\n", tcu_outcome_names[tcu_report_outcome(report)]);
-}
-
-static ssize_t emit_reason(char *buf, const struct tcu_report *report,
-			   const struct report_attribute *which)
-{
-	return sysfs_emit(buf, "%s\n", tcu_reasons[report->reason].keyword);
-}
-
-static ssize_t emit_detail(char *buf, const struct tcu_report *report,
-			   const struct report_attribute *which)
-{
-	return sysfs_emit(buf, "%s\n", report->detail);
-}
-
-static ssize_t emit_step(char *buf, const struct tcu_report *report,
-			 const struct report_attribute *which)
-{
-	return sysfs_emit(buf, "%s\n", tcu_step_names[report->step]);
-}
-
-static ssize_t emit_file(char *buf, const struct tcu_report *report,
-			 const struct report_attribute *which)
-{
-	char path[TCU_PATH_MAX];
-
-	return sysfs_emit(buf, "%s\n",
-			  report->bad_file ? tcu_file_path(path, report->bad_file) : "");
-}
-
-static ssize_t emit_gsp_image(char *buf, const struct tcu_report *report,
-			      const struct report_attribute *which)
-{
-	return sysfs_emit(buf, "%s\n", report->gsp_image ? report->gsp_image->name : "");
-}
-
-static ssize_t emit_timing(char *buf, const struct tcu_report *report,
-			   const struct report_attribute *which)
-{
-	return sysfs_emit(buf, "%u\n", report->step_us[which->index]);
-}
-
-static ssize_t emit_register(char *buf, const struct tcu_report *report,
-			     const struct report_attribute *which)
-{
-	const struct tcu_snapshot *snapshot = &report->snapshots[which->index];
-	const u32 *value = (const void *)snapshot + which->offset;
-
-	return snapshot->taken ? sysfs_emit(buf, "0x%08x\n", *value) : sysfs_emit(buf, "\n");
 }
 
 /* Each is an unnamed object, so that a file is one line of a list below. */
@@ -102,10 +79,10 @@ static ssize_t emit_register(char *buf, const struct tcu_report *report,
 		__VA_ARGS__							\
 	})->attr.attr)
 
-#define TIMING(name, step)	REPORT_FILE(name, .emit = emit_timing, .index = (step))
+#define TIMING(name, step)	REPORT_FILE(name, .part = STEP_TIME, .index = (step))
 
 #define REGISTER(name, ...)							\
-	REPORT_FILE(#name, .emit = emit_register,				\
+	REPORT_FILE(#name, .part = SNAPSHOT,					\
 		    .offset = offsetof(struct tcu_snapshot, name), __VA_ARGS__)
 
 #define REGISTERS(...) {							\
@@ -127,12 +104,12 @@ static ssize_t emit_register(char *buf, const struct tcu_report *report,
 static struct attribute *state_files[] = {
 	&dev_attr_rate.attr,
 	&dev_attr_profile.attr,
-	REPORT_FILE("outcome", .emit = emit_outcome),
-	REPORT_FILE("reason", .emit = emit_reason),
-	REPORT_FILE("detail", .emit = emit_detail),
-	REPORT_FILE("step", .emit = emit_step),
-	REPORT_FILE("file", .emit = emit_file),
-	REPORT_FILE("gsp_image", .emit = emit_gsp_image),
+	REPORT_FILE("outcome", .part = OUTCOME),
+	REPORT_FILE("reason", .part = REASON),
+	REPORT_FILE("detail", .part = DETAIL),
+	REPORT_FILE("step", .part = STEP),
+	REPORT_FILE("file", .part = BAD_FILE),
+	REPORT_FILE("gsp_image", .part = GSP_IMAGE),
 	NULL
 };
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * When each card may start.
+ * When each card may start, and whom the boot guard's marker names meanwhile.
  *
  * Cards prepare side by side, which only reads them. But what loses one card may
  * lose them all. So the first runs its firmware alone, unless the owner has enabled
@@ -8,7 +8,6 @@
  */
 #include "guard.h"
 #include "settings.h"
-#include "suspect.h"
 #include "turns.h"
 #include "unlock/wait.h"
 
@@ -17,6 +16,7 @@ static LIST_HEAD(line);
 static struct tcu_turn *alone;		/* the only one that has started, and must stay so */
 static bool first_came_through;
 static char lost_card[32];
+static enum { NAMES_NONE, NAMES_ONE, NAMES_SEVERAL } marker;
 
 static bool all_start_at_once(void)
 {
@@ -28,27 +28,43 @@ static const char *address_of(const struct tcu_turn *turn)
 	return pci_name(turn->attempt.pdev);
 }
 
-/* While one card runs its firmware alone, the others only read theirs. */
-static void update_suspect(void)
+/*
+ * Returns false if there ought to be a marker and is none. It is in flash, so one marker
+ * stands for all the cards in line. Only a machine that is still on trial is worth a
+ * write at every step of a card that works alone, to learn where it hung.
+ */
+static bool update_marker(void)
 {
-	bool only_alone = alone && alone->guarded && !tcu_gate_was_open(&alone->attempt);
-	struct tcu_suspect suspect = { };
-	const struct tcu_turn *turn;
+	const struct tcu_turn *turn, *first = NULL;
+	bool several = false;
 
 	list_for_each_entry(turn, &line, node) {
-		if (!turn->guarded || (only_alone && turn != alone))
-			continue;
-		if (suspect.address) {
-			suspect.one_of_several = true;
-			break;
+		if (turn->guarded && (!alone || !alone->guarded || turn == alone)) {
+			several = first;
+			first = first ?: turn;
 		}
-		suspect.address = address_of(turn);
-		suspect.step = turn->step;
 	}
-	tcu_suspect_set(&suspect, all_start_at_once());
+	if (!first) {
+		marker = NAMES_NONE;
+		tcu_guard_clear();
+		return true;
+	}
+	if (marker == NAMES_SEVERAL && (several || all_start_at_once()))
+		return true;
+	if (!tcu_guard_mark(address_of(first),
+			    several || all_start_at_once() ? TCU_STEP_NONE : first->step, several))
+		return false;
+	marker = several ? NAMES_SEVERAL : NAMES_ONE;
+	return true;
 }
 
-/* After any change to the line. Those that follow the first are let go in one piece. */
+/* At load, the card with the lowest address goes first, unless it has to wait for memory. */
+static bool keeps_place(const struct tcu_turn *turn)
+{
+	return turn->attempt.occasion == TCU_AT_LOAD && !READ_ONCE(turn->attempt.claim.was_short);
+}
+
+/* Those that follow the first are let go in one piece. */
 static void start_those_ready(void)
 {
 	bool freely = all_start_at_once() || first_came_through, place_is_kept = false;
@@ -56,24 +72,27 @@ static void start_those_ready(void)
 
 	list_for_each_entry(turn, &line, node) {
 		if (turn->stage == TCU_TURN_READY && !*lost_card &&
-		    (freely || (!alone && !(place_is_kept && turn->keeps_place)))) {
+		    (freely || (!alone && !(place_is_kept && keeps_place(turn))))) {
 			turn->stage = TCU_TURN_STARTED;
 			alone = freely ? NULL : turn;
+			tcu_wake_waiters();
 		}
-		place_is_kept |= turn->keeps_place;
+		place_is_kept |= keeps_place(turn);
 	}
-	tcu_wake_waiters();
 }
 
 static int wait_to_start(struct tcu_turn *turn)
 {
-	int err = 0;
-
 	turn->stage = TCU_TURN_READY;
-	start_those_ready();
-	while (!err && turn->stage == TCU_TURN_READY && !*lost_card)
-		err = tcu_await_change(&line_lock, turn->attempt.claim.cancelled);
-	return err;
+	for (;;) {
+		int seen = tcu_changes();
+
+		start_those_ready();
+		if (turn->stage == TCU_TURN_STARTED || *lost_card)
+			return 0;
+		if (tcu_await_change(&line_lock, seen, turn->attempt.claim.cancelled))
+			return -EINTR;
+	}
 }
 
 /* A card is always inspected, so that one at full rate is shown as such. */
@@ -105,27 +124,18 @@ static int before_step(struct tcu_attempt *attempt, enum tcu_step step, bool wri
 	mutex_lock(&line_lock);
 	if (turn->stage != TCU_TURN_STARTED && step != TCU_STEP_INSPECT)
 		err = check_may_go_on(turn, writes);
-	if (!err && turn->guarded) {
+	if (!err && turn->guarded && (step == TCU_STEP_FWSEC || attempt->report.firmware_started)) {
 		turn->step = step;
-		update_suspect();
+		if (!update_marker() && step == TCU_STEP_FWSEC)
+			err = tcu_guard_blame_store(&attempt->report);
 	}
 	mutex_unlock(&line_lock);
 	return err;
 }
 
-/* The cards behind it may have the memory that it needs, and must not wait for it in turn. */
-static void stand_aside(struct tcu_attempt *attempt)
-{
-	mutex_lock(&line_lock);
-	container_of(attempt, struct tcu_turn, attempt)->keeps_place = false;
-	start_those_ready();
-	mutex_unlock(&line_lock);
-}
-
 void tcu_turn_join(struct tcu_turn *turn)
 {
 	turn->attempt.before_step = before_step;
-	turn->attempt.before_memory_wait = stand_aside;
 
 	mutex_lock(&line_lock);
 	list_add_tail(&turn->node, &line);
@@ -145,11 +155,13 @@ void tcu_turn_leave(struct tcu_turn *turn)
 		strscpy(lost_card, address_of(turn), sizeof(lost_card));
 	first_came_through |= report->firmware_started;
 	start_those_ready();
+	tcu_wake_waiters();
 
-	if (turn->guarded && report->needs_power_off)
+	/* After a wake, sleep.c does this. */
+	if (report->needs_power_off && turn->attempt.occasion != TCU_AT_RESUME)
 		tcu_guard_mark_lost(address_of(turn), report);
-	if (turn->guarded)
-		update_suspect();
+	if (turn->guarded && marker != NAMES_NONE)
+		update_marker();
 	mutex_unlock(&line_lock);
 }
 

@@ -8,14 +8,13 @@
 struct tcu_turn {
 	struct tcu_attempt attempt;
 	bool guarded;			/* by the boot guard's marker */
-	bool keeps_place;		/* none that joined later goes first in its stead */
 
 	struct list_head node;
 	enum tcu_step step;
 	enum { TCU_TURN_PREPARING, TCU_TURN_READY, TCU_TURN_STARTED } stage;
 };
 
-/* The caller has filled the first three fields, but for the attempt's callbacks. */
+/* The caller has filled the first two fields, but for the attempt's callback. */
 void tcu_turn_join(struct tcu_turn *turn);
 void tcu_turn_leave(struct tcu_turn *turn);
 

@@ -54,6 +54,32 @@ static int allocate_pages(struct tcu_image *image, unsigned int wanted)
 	return 0;
 }
 
+/* As si_mem_available(), but only in the zones below 4 GiB. */
+static long low_pages_available(void)
+{
+	enum zone_type top = gfp_zone(GFP_DMA32), type;
+	long available = 0, pages;
+	struct zone *zone;
+	int node;
+
+	for_each_online_node(node) {
+		for (type = 0; type <= top; type++) {
+			zone = &NODE_DATA(node)->node_zones[type];
+			pages = zone_page_state(zone, NR_FREE_PAGES) +
+				zone_page_state(zone, NR_ZONE_INACTIVE_FILE) +
+				zone_page_state(zone, NR_ZONE_ACTIVE_FILE) -
+				high_wmark_pages(zone) - zone->lowmem_reserve[top];
+			available += max(pages, 0L);
+		}
+	}
+	return available;
+}
+
+bool tcu_image_fits(size_t size)
+{
+	return min(si_mem_available(), low_pages_available()) > (long)PFN_UP(size + SPARE_MEMORY);
+}
+
 struct tcu_image *tcu_image_alloc(size_t size)
 {
 	unsigned int wanted = 1 + PFN_UP(size);

@@ -17,6 +17,9 @@ struct tcu_image {
 	struct sg_table table;
 };
 
+/* Whether an image of @size bytes would leave enough for other cards' small buffers. */
+bool tcu_image_fits(size_t size);
+
 /*
  * Room for @size bytes, or NULL if memory is short. Two calls at once could both
  * count on the same free memory, so the caller must keep them apart.

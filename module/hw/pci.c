@@ -6,12 +6,13 @@
  */
 #include <linux/aperture.h>
 #include <linux/console.h>
+#include <linux/iommu.h>
 #include <linux/lockdep.h>
 #include <linux/pm_runtime.h>
-#include <linux/slab.h>
 #include <linux/vgaarb.h>
 #include <linux/vt_kern.h>
 
+#include "config.h"
 #include "pci.h"
 
 static u16 read_command(struct pci_dev *pdev)
@@ -76,21 +77,30 @@ static bool shows_text_console(struct pci_dev *pdev)
 }
 
 /*
- * With no driver bound, whatever has claimed part of a BAR other than BAR0 is
+ * NVIDIA's driver claims only BAR0. Whatever has claimed part of another BAR is
  * the firmware's framebuffer: BOOTFB, efifb, vesafb or simpledrm.
  */
-bool tcu_pci_shows_console(struct tcu_pci *pci)
+bool tcu_pci_shows_console(struct pci_dev *pdev)
 {
 	int bar;
 
-	if (pci->resuming)
-		return false;
-
 	for (bar = 1; bar < PCI_STD_NUM_BARS; bar++)
-		if (pci_resource_flags(pci->pdev, bar) & IORESOURCE_MEM &&
-		    READ_ONCE(pci->pdev->resource[bar].child))
+		if (pci_resource_flags(pdev, bar) & IORESOURCE_MEM &&
+		    READ_ONCE(pdev->resource[bar].child))
 			return true;
-	return shows_text_console(pci->pdev);
+	return shows_text_console(pdev);
+}
+
+/*
+ * VFIO moves a whole IOMMU group into its guest's domain, where our addresses mean the
+ * guest's memory. iommu_group_dma_owner_claimed() will not do: it is also true if any
+ * member has an ordinary driver, as the card's audio function has.
+ */
+bool tcu_pci_dma_is_ours(struct pci_dev *pdev)
+{
+	struct iommu_domain *domain = iommu_get_domain_for_dev(&pdev->dev);
+
+	return !domain || iommu_is_dma_domain(domain) || domain->type == IOMMU_DOMAIN_IDENTITY;
 }
 
 /* This also brings the card to D0, and turns on bus mastering in its bridges. */
@@ -145,32 +155,6 @@ static void read_bars(struct pci_dev *pdev, u32 *bars)
 		pci_read_config_dword(pdev, PCI_BASE_ADDRESS_0 + i * sizeof(u32), &bars[i]);
 }
 
-/*
- * The PCI core has room for one saved state, and we need it for the reset. At
- * resume no copy is made, since that would allocate: the core has either just
- * restored its state or left the card in D0, so the card itself holds it.
- */
-static int borrow_saved_state(struct tcu_pci *pci)
-{
-	pci->core_had_state = pci->pdev->state_saved;
-	if (!pci->resuming) {
-		pci->core_state = pci_store_saved_state(pci->pdev);
-		if (pci->core_had_state && !pci->core_state)
-			return -ENOMEM;
-	}
-	pci->saved = true;
-	return 0;
-}
-
-/* Once the card's configuration is as it was found. One that has gone would read all ones. */
-static void return_saved_state(struct tcu_pci *pci)
-{
-	if (pci->resuming && pci_device_is_present(pci->pdev))
-		pci_save_state(pci->pdev);
-	if (!pci->resuming || !pci->core_had_state)
-		pci_load_and_free_saved_state(pci->pdev, &pci->core_state);
-}
-
 int tcu_pci_prepare(struct tcu_pci *pci)
 {
 	struct pci_dev *pdev = pci->pdev, *bridge;
@@ -184,9 +168,8 @@ int tcu_pci_prepare(struct tcu_pci *pci)
 		if (!command_is(bridge, PCI_COMMAND_MASTER, PCI_COMMAND_MASTER))
 			return -ENOLINK;
 
-	err = borrow_saved_state(pci);
-	if (err)
-		return err;
+	pci->core_had_state = pdev->state_saved;
+	pci->saved = true;
 
 	/* Off first, so that restoring this state cannot restart DMA. */
 	err = tcu_pci_set_master(pci, false);
@@ -212,24 +195,27 @@ static void evict_console(struct pci_dev *pdev)
  * A bare FLR. pci_reset_function() would try other kinds of reset first, and
  * deadlock on the device lock.
  */
-int tcu_pci_reset(struct tcu_pci *pci)
+int tcu_pci_reset(struct tcu_pci *pci, enum tcu_family family)
 {
 	struct pci_dev *pdev = pci->pdev;
-	u32 bars[PCI_STD_NUM_BARS];
+	u32 bars[PCI_STD_NUM_BARS], vendor_words[TCU_VENDOR_WORDS];
 	int err;
+
+	tcu_config_save(pdev, family, vendor_words);
 
 	/* The core would wait a minute for a card that has gone. */
 	if (!pci_device_is_present(pdev))
 		return -ENODEV;
 
 	/* The reset ends the picture. Even if this fails, the firmware has to be stopped. */
-	if (tcu_pci_shows_console(pci))
+	if (!pci->resuming && tcu_pci_shows_console(pdev))
 		evict_console(pdev);
 
 	err = pcie_reset_flr(pdev, PCI_RESET_DO_RESET);
 	if (err)
 		return err;
 	pci_restore_state(pdev);
+	tcu_config_restore(pdev, family, vendor_words);
 
 	read_bars(pdev, bars);
 	if (memcmp(bars, pci->bars, sizeof(bars)) ||
@@ -265,17 +251,15 @@ void tcu_pci_hand_back(struct tcu_pci *pci)
 
 void tcu_pci_close(struct tcu_pci *pci)
 {
-	if (pci->saved)
-		return_saved_state(pci);
+	/* The PCI core has room for one saved state, and we have used it for the reset. */
+	if (pci->saved) {
+		if (pci->core_had_state && pci_device_is_present(pci->pdev))
+			pci_save_state(pci->pdev);
+		else
+			pci_load_saved_state(pci->pdev, NULL);
+	}
 	if (pci->claimed)
 		pci_release_region(pci->pdev, 0);
 	if (pci->awake)
 		pm_runtime_put(&pci->pdev->dev);
-}
-
-/* So that no later reset restores a state in which DMA is on. */
-void tcu_pci_drop_saved_state(struct tcu_pci *pci)
-{
-	pci_load_saved_state(pci->pdev, NULL);
-	kfree(pci->core_state);
 }

@@ -21,15 +21,16 @@ struct tcu_attempt {
 	enum tcu_occasion occasion;
 	bool dry_run;
 	bool keep_console;
+	bool shows_console;
+	bool is_set_aside;		/* for a virtual machine, and not named by the owner */
 	bool memory_may_be_live;	/* with a sleeping driver's state in it */
 
 	/* It may wait, or conclude the attempt; but not after the first step that @writes. */
 	int (*before_step)(struct tcu_attempt *attempt, enum tcu_step step, bool writes);
-	void (*before_memory_wait)(struct tcu_attempt *attempt);
 
 	/*
-	 * At resume, when nothing is allocated: the mapping, the buffers, and why those
-	 * are missing or not filled. The first two are the attempt's to free.
+	 * At resume, when nothing is allocated: the mapping, the buffers, and any reason
+	 * why no firmware may start. The first two are the attempt's to free.
 	 */
 	struct tcu_gpu gpu;
 	struct tcu_buffers *buffers;

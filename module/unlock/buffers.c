@@ -88,7 +88,6 @@ int tcu_buffers_fill(struct tcu_buffers *buffers, const struct tcu_delivery *fil
 	if (err)
 		return tcu_conclude(report, TCU_REASON_NO_DMA, "cannot map the GSP image: %pe",
 				    ERR_PTR(err));
-	buffers->filled = true;
 	return 0;
 }
 

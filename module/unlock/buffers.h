@@ -10,7 +10,6 @@ struct tcu_buffers {
 	struct tcu_pool pool;
 	struct tcu_programs programs;		/* FWSEC comes from the card, not from a file */
 
-	bool filled;
 	struct tcu_image *image;
 	struct tcu_bootloader bootloader;
 	struct tcu_boot_sources sources;

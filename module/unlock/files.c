@@ -34,17 +34,23 @@ static int check_digest(const u8 *data, const struct tcu_pin *pin)
 	return strcmp(hex, pin->sha256) ? -EBADMSG : 0;
 }
 
-/* With a buffer of ours, the loader neither keeps the file nor reads it again at each suspend. */
-static int read_pinned(const struct tcu_pin *pin, u8 *to, struct device *dev)
+/*
+ * With a buffer of ours, the loader neither keeps the file nor reads it again at each suspend.
+ * A @quick look finds no compressed file, but never waits a minute for a helper in user space
+ * to supply a missing one. It needs a byte to spare in @to, to notice a file that is too long.
+ */
+static int read_pinned(const struct tcu_pin *pin, u8 *to, struct device *dev, bool quick)
 {
 	const struct firmware *file;
 	char path[TCU_PATH_MAX];
 	size_t size;
 	int err;
 
-	err = request_firmware_into_buf(&file, tcu_file_path(path, pin), dev, to, pin->size);
+	tcu_file_path(path, pin);
+	err = quick ? request_partial_firmware_into_buf(&file, path, dev, to, pin->size + 1, 0) :
+		      request_firmware_into_buf(&file, path, dev, to, pin->size);
 	if (err)
-		return err == -EFBIG ? -EBADMSG : err;
+		return err == -ETIMEDOUT ? -ENOENT : err;
 	size = file->size;
 	release_firmware(file);
 	return size == pin->size ? check_digest(to, pin) : -EBADMSG;
@@ -56,7 +62,7 @@ static void refuse(struct tcu_files *files, const struct tcu_pin *pin, int err)
 	files->error = err;
 }
 
-void tcu_files_read_small(struct tcu_files *files, enum tcu_family family, struct device *dev)
+static void read_small(struct tcu_files *files, enum tcu_family family, struct device *dev)
 {
 	enum tcu_role role;
 
@@ -70,7 +76,7 @@ void tcu_files_read_small(struct tcu_files *files, enum tcu_family family, struc
 
 		data = kvmalloc(pin->size, GFP_KERNEL);
 		files->small[role] = (struct tcu_bytes){ data, pin->size };
-		err = data ? read_pinned(pin, data, dev) : -ENOMEM;
+		err = data ? read_pinned(pin, data, dev, false) : -ENOMEM;
 		if (err)
 			refuse(files, pin, err);
 	}
@@ -82,7 +88,7 @@ size_t tcu_files_image_room(enum tcu_family family)
 	size_t room = 0;
 
 	while ((pin = tcu_pin_next(family, TCU_ROLE_GSP_IMAGE, pin)))
-		room = max_t(size_t, room, pin->size);
+		room = max_t(size_t, room, pin->size + 1);
 	return room;
 }
 
@@ -99,29 +105,39 @@ static int keep_sections(struct tcu_image *image, u8 *data, const struct tcu_pin
 }
 
 /* Only a missing file gives way to the next best. A wrong one is the owner's to see. */
-void tcu_files_read_image(struct tcu_files *files, enum tcu_family family, struct device *dev,
-			  struct tcu_image *image)
+static int read_best_image(struct tcu_files *files, enum tcu_family family, struct device *dev,
+			   u8 *data, bool quick)
 {
-	const struct tcu_pin *best = tcu_pin_next(family, TCU_ROLE_GSP_IMAGE, NULL), *pin;
-	u8 *data = tcu_image_open(image);
+	const struct tcu_pin *pin = NULL;
 	int err = -ENOENT;
 
-	if (!data) {
-		refuse(files, best, -ENOMEM);
+	while (err == -ENOENT && (pin = tcu_pin_next(family, TCU_ROLE_GSP_IMAGE, pin)))
+		err = read_pinned(pin, data, dev, quick);
+	files->gsp_image = pin;
+	return err;
+}
+
+void tcu_files_read(struct tcu_files *files, enum tcu_family family, struct device *dev,
+		    struct tcu_image *image)
+{
+	u8 *data;
+	int err;
+
+	read_small(files, family, dev);
+	if (files->error)
 		return;
-	}
 
-	for (pin = best; pin; pin = tcu_pin_next(family, TCU_ROLE_GSP_IMAGE, pin)) {
-		err = read_pinned(pin, data, dev) ?: keep_sections(image, data, pin);
-		if (err != -ENOENT)
-			break;
-	}
-	tcu_image_close(data);
-
+	data = tcu_image_open(image);
+	err = data ? read_best_image(files, family, dev, data, true) : -ENOMEM;
+	if (err == -ENOENT)
+		err = read_best_image(files, family, dev, data, false);
+	if (!err)
+		err = keep_sections(image, data, files->gsp_image);
+	if (data)
+		tcu_image_close(data);
 	if (err)
-		refuse(files, pin ?: best, err);
-	else
-		files->gsp_image = pin;
+		refuse(files, files->gsp_image ?: tcu_pin_next(family, TCU_ROLE_GSP_IMAGE, NULL),
+		       err);
 }
 
 int tcu_files_blame(const struct tcu_files *files, struct tcu_report *report)
@@ -133,6 +149,8 @@ int tcu_files_blame(const struct tcu_files *files, struct tcu_report *report)
 	if (files->error == -ENOMEM)
 		return tcu_conclude(report, TCU_REASON_NO_MEMORY, "no memory to load the %s files",
 				    tcu_family_names[files->bad_file->family]);
+	if (files->error == -EINTR)
+		return tcu_conclude(report, TCU_REASON_INTERRUPTED, "killed while reading a file");
 
 	report->bad_file = files->bad_file;
 	tcu_file_path(path, files->bad_file);
@@ -144,12 +162,13 @@ int tcu_files_blame(const struct tcu_files *files, struct tcu_report *report)
 					      TCU_REASON_FIRMWARE_MISSING,
 				    "%s is missing; run \"tcunlock firmware import\"", path);
 	case -EBADMSG:
+	case -EFBIG:
 	case -EINVAL:
 		return tcu_conclude(report,
 				    payload ? TCU_REASON_PAYLOAD_WRONG : TCU_REASON_FIRMWARE_WRONG,
 				    "%s %s; run \"tcunlock firmware import\"", path,
-				    files->error == -EBADMSG ? "has the wrong SHA-256" :
-							       "is empty or not a file");
+				    files->error == -EINVAL ? "is empty or not a file" :
+							      "has the wrong SHA-256");
 	case -ENOPKG:
 		return tcu_conclude(report, TCU_REASON_FILE_UNREADABLE,
 				    "%s cannot be checked, since the kernel has no SHA-256", path);

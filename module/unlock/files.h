@@ -16,12 +16,12 @@ struct tcu_files {
 	int error;
 };
 
-/* @dev must be a device of ours, never the card. A failure is noted in @files. */
-void tcu_files_read_small(struct tcu_files *files, enum tcu_family family, struct device *dev);
-
-/* The same. @image has room for tcu_files_image_room() bytes. */
-void tcu_files_read_image(struct tcu_files *files, enum tcu_family family, struct device *dev,
-			  struct tcu_image *image);
+/*
+ * @dev must be a device of ours, never the card, and @image must have room for
+ * tcu_files_image_room() bytes. A failure is noted in @files.
+ */
+void tcu_files_read(struct tcu_files *files, enum tcu_family family, struct device *dev,
+		    struct tcu_image *image);
 size_t tcu_files_image_room(enum tcu_family family);
 
 /* Conclude @report with the failure that @files has noted. */

@@ -63,6 +63,14 @@ static int check_fresh(struct tcu_attempt *attempt)
 	return 0;
 }
 
+int tcu_check_dma_is_ours(struct tcu_attempt *attempt)
+{
+	if (tcu_pci_dma_is_ours(attempt->pdev))
+		return 0;
+	return tcu_conclude(&attempt->report, TCU_REASON_VM_OWNS_GROUP,
+			    "a virtual machine has the card's IOMMU group");
+}
+
 static int check_may_start_firmware(struct tcu_attempt *attempt)
 {
 	struct tcu_report *report = &attempt->report;
@@ -79,14 +87,13 @@ static int check_may_start_firmware(struct tcu_attempt *attempt)
 				    "the unlock was lost in a light sleep, through which the driver may keep its state in the card");
 
 	/* Even Turing is reset if it fails, and only a driver brings the picture back. */
-	if (attempt->keep_console && tcu_pci_shows_console(&attempt->pci))
+	if (attempt->shows_console && attempt->keep_console)
 		return tcu_conclude(report, TCU_REASON_KEEPS_CONSOLE,
 				    "the card shows the console, and keep_console is set");
-	if (attempt->occasion == TCU_AT_LOAD && !attempt->dry_run &&
-	    tcu_pci_shows_console(&attempt->pci))
+	if (attempt->shows_console && attempt->occasion == TCU_AT_LOAD && !attempt->dry_run)
 		return tcu_conclude(report, TCU_REASON_BOOT_DISPLAY,
 				    "the card shows the boot console, so it waits for its driver");
-	return 0;
+	return tcu_check_dma_is_ours(attempt);
 }
 
 int tcu_step_inspect(struct tcu_attempt *attempt)
@@ -115,16 +122,14 @@ int tcu_step_inspect(struct tcu_attempt *attempt)
 	if (attempt->occasion == TCU_AT_VFIO_BIND && !profile->handover_by_flr)
 		return tcu_conclude(report, TCU_REASON_VFIO_RESETS_CARD,
 				    "vfio-pci's reset would undo the unlock; unlock in the guest");
+	if (attempt->is_set_aside)
+		return tcu_conclude(report, TCU_REASON_VM_SET_ASIDE,
+				    "the card is for a virtual machine, and targets= does not name it");
 
 	err = check_fresh(attempt);
 	if (err || tcu_gate_was_open(attempt))
 		return err;
-
-	/* The disk can work while we wait for the card and read its ROM. */
-	err = check_may_start_firmware(attempt);
-	if (!err && attempt->occasion != TCU_AT_RESUME)
-		tcu_supply_prefetch(&attempt->claim);
-	return err;
+	return check_may_start_firmware(attempt);
 }
 
 /* Unreadable on a laptop whose console is on the other GPU, which means "none". */
@@ -176,14 +181,14 @@ static u32 read_fuse(const struct tcu_gpu *gpu, u32 fuses, u32 ucode_id)
 	return fuses ? tcu_read(gpu, fuses + (ucode_id - 1) * sizeof(u32)) : 0;
 }
 
-/* Disks are asleep, so what came of filling the buffers before the sleep has to stand. */
+/* Disks are asleep, so what came of the preparations before the sleep has to stand. */
 static int recall_files(struct tcu_attempt *attempt)
 {
 	const struct tcu_report *earlier = attempt->before_sleep;
 
 	attempt->report.gsp_image = earlier->gsp_image;
 	attempt->report.bad_file = earlier->bad_file;
-	if (attempt->buffers && attempt->buffers->filled)
+	if (earlier->reason == TCU_REASON_NOT_TRIED)
 		return 0;
 	return tcu_conclude(&attempt->report, earlier->reason, "%s", earlier->detail);
 }
@@ -226,14 +231,9 @@ int tcu_step_rom(struct tcu_attempt *attempt)
 static int take_files(struct tcu_attempt *attempt)
 {
 	struct tcu_delivery files;
-	int err;
 
-	err = tcu_supply_take(&attempt->claim, &files, TCU_SHORT_RETURN, &attempt->report);
-	if (err == -EAGAIN) {
-		attempt->before_memory_wait(attempt);
-		err = tcu_supply_take(&attempt->claim, &files, TCU_SHORT_WAIT, &attempt->report);
-	}
-	return err ?: tcu_buffers_fill(attempt->buffers, &files, &attempt->report);
+	return tcu_supply_take(&attempt->claim, &files, &attempt->report) ?:
+	       tcu_buffers_fill(attempt->buffers, &files, &attempt->report);
 }
 
 static int sign_booter(struct tcu_attempt *attempt)

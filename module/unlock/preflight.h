@@ -10,4 +10,7 @@ int tcu_step_boot(struct tcu_attempt *attempt);
 int tcu_step_rom(struct tcu_attempt *attempt);
 int tcu_step_files(struct tcu_attempt *attempt);
 
+/* The same, for one of their checks. */
+int tcu_check_dma_is_ours(struct tcu_attempt *attempt);
+
 #endif

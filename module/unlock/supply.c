@@ -2,262 +2,174 @@
 /*
  * Sharing the files, and the memory for them, between cards that run side by side.
  *
- * A thread reads each family's files once. Every card gets a copy of the GSP
- * image but the last, which gets the original. So N cards need N images, and none
- * is copied from memory that another card could have reached.
+ * The first card that needs a family's files reads them. Every card gets a copy of
+ * the GSP image but the last, which gets the original. So N cards need N images,
+ * and none is copied from memory that another card could have reached.
  */
-#include <linux/device.h>
-#include <linux/kthread.h>
-
 #include "supply.h"
 #include "wait.h"
 
-struct tcu_supply {
-	enum tcu_family family;
+static struct supply {
 	unsigned int claims;
 	unsigned int wanting;		/* of those, how many have no image yet */
-	unsigned int copying;
-
-	/* While @reading, the thread changes these without the lock. */
-	bool reading;
-	struct device *dev;
-	struct completion thread_gone;
-	struct tcu_files files;
-
 	struct tcu_image *original;
-	bool starved;			/* no memory for it, and none freed since */
-};
+	struct tcu_files files;
+	bool busy;			/* a card has let go of the lock to read or to copy */
+} supplies[TCU_FAMILY_COUNT];
 
 /* Covers all of this file's state, and keeps the allocations of images apart. */
 static DEFINE_MUTEX(supply_lock);
-static struct tcu_supply supplies[TCU_FAMILY_COUNT];
-static unsigned int borrowed;
+static unsigned int images_lent;	/* to cards that will soon free them */
 
-static void memory_was_freed(void)
-{
-	enum tcu_family family;
-
-	for (family = 0; family < TCU_FAMILY_COUNT; family++)
-		supplies[family].starved = false;
-}
-
-static bool memory_will_be_freed(void)
+static bool has_any_original(void)
 {
 	enum tcu_family family;
 
 	for (family = 0; family < TCU_FAMILY_COUNT; family++)
 		if (supplies[family].original)
 			return true;
-	return borrowed;
+	return false;
 }
 
-/* After any change: free what nobody needs any more, and let the waiters look again. */
-static void settle(struct tcu_supply *supply)
+static void start_work(struct supply *supply)
 {
-	if (supply->original && !supply->reading && !supply->copying &&
-	    (!supply->wanting || supply->files.error)) {
-		tcu_image_free(supply->original);
-		supply->original = NULL;
-		memory_was_freed();
-	}
-	if (!supply->reading && !supply->claims) {
-		tcu_files_release(&supply->files);
-		supply->starved = false;
-	}
+	supply->busy = true;
+	mutex_unlock(&supply_lock);
+}
+
+static void end_work(struct supply *supply)
+{
+	mutex_lock(&supply_lock);
+	supply->busy = false;
 	tcu_wake_waiters();
 }
 
-/* It may outlive the claim that started it, so that a killed modprobe need not wait for a disk. */
-static int read_files(void *data)
+static void free_original(struct supply *supply)
 {
-	struct tcu_supply *supply = data;
+	tcu_image_free(supply->original);
+	supply->original = NULL;
+}
 
-	tcu_files_read_small(&supply->files, supply->family, supply->dev);
-
-	mutex_lock(&supply_lock);
-	if (!supply->files.error && supply->wanting) {
-		supply->original = tcu_image_alloc(tcu_files_image_room(supply->family));
-		supply->starved = !supply->original;
+/* The cards behind this one in line may have the memory, and must not wait for it in turn. */
+static int wait_for_memory(struct tcu_claim *claim)
+{
+	if (!claim->was_short) {
+		WRITE_ONCE(claim->was_short, true);
+		tcu_wake_waiters();
 	}
-	mutex_unlock(&supply_lock);
-
-	if (supply->original)
-		tcu_files_read_image(&supply->files, supply->family, supply->dev, supply->original);
-	put_device(supply->dev);
-
-	mutex_lock(&supply_lock);
-	supply->reading = false;
-	settle(supply);
-	mutex_unlock(&supply_lock);
-	kthread_complete_and_exit(&supply->thread_gone, 0);
+	return -EAGAIN;
 }
 
-static bool needs_reading(const struct tcu_supply *supply)
+static int read_original(struct tcu_claim *claim, struct supply *supply)
 {
-	return !supply->reading && !supply->files.error && !supply->original && !supply->starved;
-}
+	bool may_wait = !claim->for_sleep && (images_lent || has_any_original());
+	size_t size = tcu_files_image_room(claim->family);
 
-static int start_reading(struct tcu_supply *supply, struct device *dev)
-{
-	struct task_struct *thread;
+	/* With nothing to wait for, try in any case: the kernel may swap to make room. */
+	if (!may_wait || tcu_image_fits(size))
+		supply->original = tcu_image_alloc(size);
+	if (!supply->original)
+		return may_wait ? wait_for_memory(claim) : -ENOMEM;
 
-	thread = kthread_create(read_files, supply, KBUILD_MODNAME "/%s",
-				tcu_family_names[supply->family]);
-	if (IS_ERR(thread))
-		return PTR_ERR(thread) == -EINTR ? -EINTR : -ENOMEM;
-
-	/* The last one has nothing left to do but exit. */
-	wait_for_completion(&supply->thread_gone);
-	supply->reading = true;
-	supply->dev = get_device(dev);
-	wake_up_process(thread);
+	start_work(supply);
+	tcu_files_read(&supply->files, claim->family, claim->dev, supply->original);
+	end_work(supply);
+	if (supply->files.error)
+		free_original(supply);
 	return 0;
 }
 
-/* Should this fail, tcu_supply_take() tries again, and reports it. */
-void tcu_supply_prefetch(struct tcu_claim *claim)
+/* With room for only one image, each card takes the original, and the next reads it again. */
+static int share_original(struct tcu_claim *claim, struct supply *supply, struct tcu_image **image)
 {
-	mutex_lock(&supply_lock);
-	if (needs_reading(claim->supply))
-		start_reading(claim->supply, claim->dev);
-	mutex_unlock(&supply_lock);
-}
+	size_t size = supply->original->size;
 
-/*
- * Returns new room for a copy, or the original itself; or -EINPROGRESS while that is
- * being read or copied, -EAGAIN if memory is worth waiting for, or another error.
- */
-static struct tcu_image *find_image(struct tcu_claim *claim, bool may_wait)
-{
-	struct tcu_supply *supply = claim->supply;
-	struct tcu_image *room;
-
-	if (needs_reading(supply))
-		return ERR_PTR(start_reading(supply, claim->dev) ?: -EINPROGRESS);
-	if (supply->reading)
-		return ERR_PTR(-EINPROGRESS);
-	if (supply->files.error)
-		return ERR_PTR(-EBADMSG);
-	if (!supply->original)
-		return ERR_PTR(may_wait && memory_will_be_freed() ? -EAGAIN : -ENOMEM);
-
-	/* With room for only one, each card takes the original, and the next reads it again. */
+	*image = NULL;
 	if (supply->wanting > 1) {
-		room = tcu_image_alloc(supply->original->size);
-		if (room)
-			return room;
-		if (may_wait && borrowed)
-			return ERR_PTR(-EAGAIN);
+		if (tcu_image_fits(size))
+			*image = tcu_image_alloc(size);
+		else if (!claim->for_sleep && images_lent)
+			return wait_for_memory(claim);
 	}
-	return supply->copying ? ERR_PTR(-EINPROGRESS) : supply->original;
-}
 
-static void hand_over(struct tcu_claim *claim, struct tcu_image *image, bool for_long)
-{
-	struct tcu_supply *supply = claim->supply;
-
-	supply->wanting--;
-	claim->state = for_long ? TCU_CLAIM_KEEPING : TCU_CLAIM_BORROWING;
-	borrowed += !for_long;
-
-	if (image == supply->original) {
-		supply->original = NULL;
+	if (*image) {
+		start_work(supply);
+		tcu_image_copy(*image, supply->original);
+		end_work(supply);
 	} else {
-		supply->copying++;
-		mutex_unlock(&supply_lock);
-		tcu_image_copy(image, supply->original);
-		mutex_lock(&supply_lock);
-		supply->copying--;
+		swap(*image, supply->original);
 	}
-	settle(supply);
+
+	claim->has_image = true;
+	images_lent += !claim->for_sleep;
+	if (!--supply->wanting)
+		free_original(supply);
+	return 0;
 }
 
-static int explain(const struct tcu_supply *supply, int err, struct tcu_report *report)
+/* -EAGAIN means that another card has to get further first. */
+static int try_take(struct tcu_claim *claim, struct supply *supply, struct tcu_image **image)
 {
-	const char *family = tcu_family_names[supply->family];
+	int err = 0;
 
-	if (err == -EINTR)
-		return tcu_conclude(report, TCU_REASON_INTERRUPTED,
-				    "killed while waiting for the %s files", family);
-	if (err == -ENOMEM)
-		return tcu_conclude(report, TCU_REASON_NO_MEMORY,
-				    "not enough free memory below 4 GiB for the %s files", family);
-	return tcu_files_blame(&supply->files, report);
+	if (supply->busy)
+		return -EAGAIN;
+	if (!supply->original && !supply->files.error)
+		err = read_original(claim, supply);
+	return err ?: supply->files.error ? -EBADMSG : share_original(claim, supply, image);
 }
 
 int tcu_supply_take(struct tcu_claim *claim, struct tcu_delivery *delivery,
-		    enum tcu_if_short if_short, struct tcu_report *report)
+		    struct tcu_report *report)
 {
-	struct tcu_supply *supply = claim->supply;
-	struct tcu_image *image;
-	int err;
+	const char *family = tcu_family_names[claim->family];
+	struct supply *supply = &supplies[claim->family];
+	int err, seen;
 
 	mutex_lock(&supply_lock);
 	do {
-		image = find_image(claim, if_short != TCU_SHORT_FAIL);
-		err = PTR_ERR_OR_ZERO(image);
-		if (err != -EINPROGRESS && (err != -EAGAIN || if_short != TCU_SHORT_WAIT))
-			break;
-		err = tcu_await_change(&supply_lock, claim->cancelled);
-	} while (!err);
+		seen = tcu_changes();
+		err = try_take(claim, supply, &delivery->image);
+	} while (err == -EAGAIN && !tcu_await_change(&supply_lock, seen, claim->cancelled));
 
 	if (!err) {
 		report->gsp_image = supply->files.gsp_image;
-		*delivery = (struct tcu_delivery){ supply->files.small, image };
-		hand_over(claim, image, if_short == TCU_SHORT_FAIL);
-	} else if (err != -EAGAIN) {
-		err = explain(supply, err, report);
+		delivery->small = supply->files.small;
+	} else if (err == -EAGAIN) {
+		tcu_conclude(report, TCU_REASON_INTERRUPTED,
+			     "killed while waiting for the %s files", family);
+	} else if (err == -ENOMEM) {
+		tcu_conclude(report, TCU_REASON_NO_MEMORY,
+			     "not enough free memory below 4 GiB for the %s files", family);
+	} else {
+		tcu_files_blame(&supply->files, report);
 	}
 	mutex_unlock(&supply_lock);
 	return err;
 }
 
-void tcu_supply_claim(struct tcu_claim *claim, enum tcu_family family, struct device *dev,
-		      const bool *cancelled)
+void tcu_supply_claim(struct tcu_claim *claim)
 {
-	struct tcu_supply *supply = &supplies[family];
-
-	*claim = (struct tcu_claim){ supply, dev, cancelled, TCU_CLAIM_WANTING };
-
 	mutex_lock(&supply_lock);
-	supply->claims++;
-	supply->wanting++;
+	supplies[claim->family].claims++;
+	supplies[claim->family].wanting++;
 	mutex_unlock(&supply_lock);
 }
 
 void tcu_supply_drop(struct tcu_claim *claim)
 {
-	struct tcu_supply *supply = claim->supply;
+	struct supply *supply = &supplies[claim->family];
 
-	if (!supply)
+	if (!claim->dev)
 		return;
 
 	mutex_lock(&supply_lock);
-	supply->claims--;
-	supply->wanting -= claim->state == TCU_CLAIM_WANTING;
-	borrowed -= claim->state == TCU_CLAIM_BORROWING;
-	if (claim->state != TCU_CLAIM_WANTING)
-		memory_was_freed();
-	settle(supply);
+	if (claim->has_image)
+		images_lent -= !claim->for_sleep;
+	else if (!--supply->wanting)
+		free_original(supply);
+	if (!--supply->claims)
+		tcu_files_release(&supply->files);
+	tcu_wake_waiters();
 	mutex_unlock(&supply_lock);
-	claim->supply = NULL;
-}
-
-void __init tcu_supply_init(void)
-{
-	enum tcu_family family;
-
-	for (family = 0; family < TCU_FAMILY_COUNT; family++) {
-		supplies[family].family = family;
-		init_completion(&supplies[family].thread_gone);
-		complete(&supplies[family].thread_gone);
-	}
-}
-
-void tcu_supply_exit(void)
-{
-	enum tcu_family family;
-
-	for (family = 0; family < TCU_FAMILY_COUNT; family++)
-		wait_for_completion(&supplies[family].thread_gone);
 }

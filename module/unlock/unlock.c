@@ -66,6 +66,10 @@ static int step_fwsec(struct tcu_attempt *attempt)
 	const struct tcu_gpu *gpu = &attempt->gpu;
 	int err;
 
+	/* A virtual machine may have started while the card waited for its files or its turn. */
+	err = tcu_check_dma_is_ours(attempt);
+	if (err)
+		return err;
 	if (tcu_pci_set_master(&attempt->pci, true))
 		return tcu_conclude(&attempt->report, TCU_REASON_NO_DMA,
 				    "bus mastering will not turn on");
@@ -198,7 +202,8 @@ static const char *reset_card(struct tcu_attempt *attempt)
 	/* Should this not take, the FLR clears the bit too. It is checked last. */
 	tcu_pci_set_master(&attempt->pci, false);
 
-	if (tcu_pci_reset(&attempt->pci) || tcu_gpu_wait_answer(gpu))
+	if (tcu_pci_reset(&attempt->pci, tcu_model_family(attempt->model)) ||
+	    tcu_gpu_wait_answer(gpu))
 		return "the card did not come back from its reset";
 	if (tcu_profile_wait_boot(attempt->profile, gpu))
 		return "the card's boot firmware did not finish after the reset";

@@ -8,19 +8,23 @@
 static DECLARE_WAIT_QUEUE_HEAD(waiters);
 static atomic_t changes;
 
-int tcu_await_change(struct mutex *lock, const bool *cancelled)
+int tcu_changes(void)
 {
-	int seen = atomic_read(&changes), err;
+	return atomic_read_acquire(&changes);
+}
+
+int tcu_await_change(struct mutex *lock, int seen, const bool *cancelled)
+{
+	int err;
 
 	mutex_unlock(lock);
-	err = wait_event_killable(waiters,
-				  atomic_read(&changes) != seen || tcu_is_cancelled(cancelled));
+	err = wait_event_killable(waiters, tcu_changes() != seen || tcu_is_cancelled(cancelled));
 	mutex_lock(lock);
 	return err || tcu_is_cancelled(cancelled) ? -EINTR : 0;
 }
 
 void tcu_wake_waiters(void)
 {
-	atomic_inc(&changes);
+	atomic_inc_return_release(&changes);
 	wake_up_all(&waiters);
 }

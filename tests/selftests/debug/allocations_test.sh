@@ -60,19 +60,8 @@ something_failed() {
 }
 
 # failing NTH COMMAND: fail the NTH allocation that is aimed at, and insist that there was one.
-# The kernel counts within one task. For NTH "reader", it fails the first in a new kernel thread.
 failing() {
-	if [ "$1" = reader ]; then
-		echo 1 >/proc/2/make-it-fail
-		set_injectors task-filter Y
-		set_injectors probability 100
-		sh -c "$2" || true
-		set_injectors probability 0
-		set_injectors task-filter N
-		echo 0 >/proc/2/make-it-fail
-	else
-		sh -c "echo $1 >/proc/self/fail-nth; $2" || true
-	fi
+	sh -c "echo $1 >/proc/self/fail-nth; $2" || true
 	something_failed || fail "allocation $1 was not reached"
 }
 
@@ -142,8 +131,9 @@ set_up() {
 }
 
 only_turing_is_full() {
-	tell "$card3" power_cycle
-	tell "$card4" power_cycle
+	unload_all
+	load "targets=$card1"
+	load_driver
 }
 
 unlock_by_bind() {
@@ -161,14 +151,6 @@ fails_before_sleep() {
 	failing 1 "echo deep >/sys/power/mem_sleep; echo mem >/sys/power/state"
 	expect_log 1 "$card1: resumed, rate capped"
 	expect_skipped "$card1" "$3"
-}
-
-# The first mapping before a sleep is only for a look at the rate.
-fails_to_look() {
-	unlock_by_bind
-	aim_at_call "$1" "$2"
-	failing 1 "echo deep >/sys/power/mem_sleep; echo mem >/sys/power/state"
-	expect_log 1 "$card1: resumed, rate full"
 }
 
 # sleep_failing_under FUNCTION COMMAND...: the first allocation beneath it fails, in any task.
@@ -222,8 +204,6 @@ sites() {
 turns_of() {
 	case $1 in
 	*dma_alloc*) seq 8 ;;
-	tcu_image_map*) echo 1 ;;
-	tcu_files_* | read_pinned* | tcu_image_* | tcu_sha256*) echo reader ;;
 	*) echo 1 ;;
 	esac
 }
@@ -268,9 +248,7 @@ add_sleep_cases() {
 }
 
 add_sleep_cases dma_alloc no-memory
-sites iomap
-read -r section offset _ </tmp/sites
-add_case "a look at the rate that fails does not cost the unlock" fails_to_look "$section" "$offset"
+add_sleep_cases iomap bar0-unavailable
 add_case "preparing for a sleep allocates" preparing_does_allocate
 add_case "waking from a suspend does not" wakes_without_allocating suspend_to_ram
 add_case "nor does waking a card that was left in D0" \

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Behind a translating IOMMU, with the small buffers above 4 GiB, and with no room for the image.
+# Behind a translating IOMMU, with the small buffers above 4 GiB, with no room for the image,
+# and in a virtual machine's group.
 # shellcheck source=tests/selftests/faults/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -15,7 +16,7 @@ check() {
 }
 
 ktap_print_header
-ktap_set_plan 4
+ktap_set_plan 5
 
 printf '%s - unlocked/confirmed\n' turing ampere ada | boot 2 --memory 6144 >/dev/null
 status=$?
@@ -25,8 +26,12 @@ echo 'ampere - *' | boot 2 --module frees-early >/dev/null
 status=$?
 check "a module that frees them before the FLR is caught" 1 'card 1: violation: dma-freed' 99
 
-run_behind_iommu --append iommu.forcedac=1 --card 1e04 "$HERE/wide-mask" >/dev/null
+cp "$HERE"/group-owner/* "$WORK"
+"$TOP/tests/rig/kbuild" "$KERNEL" "$WORK"
+run_behind_iommu --append iommu.forcedac=1 --file "$WORK/group_owner.ko" --card 1e04 \
+	"$HERE/domains" >/dev/null
 status=$?
+check "no firmware starts while a virtual machine has the card's group" 1 '^left alone$' 0
 check "under a driver's wide DMA mask, the card still gets low addresses" 1 '^restored$' 0
 
 # Only here can the small buffers wake the OOM killer, which never comes for memory below 4 GiB.

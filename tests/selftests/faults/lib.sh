@@ -8,6 +8,8 @@ HERE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # shellcheck source=/dev/null
 . "$CACHE/linux/tools/testing/selftests/kselftest/ktap_helpers.sh"
 
+KERNEL=${TCU_KERNEL:--}
+KERNEL=${KERNEL/#-/6.1}
 WORK=$(mktemp -d)
 trap 'rm -rf "$WORK"' EXIT
 
@@ -15,9 +17,7 @@ declare -A PCI_IDS=([turing]=1e04 [ampere]=2204 [ada]=2684)
 
 # run_behind_iommu VM_OPTION... SCRIPT
 run_behind_iommu() {
-	local kernel=${TCU_KERNEL:--}
-
-	"$TOP/tests/vm" --kernel "${kernel/#-/6.1}" --iommu --logs "$WORK" "$@" 2>&1 | tee "$WORK/output"
+	"$TOP/tests/vm" --kernel "$KERNEL" --iommu --logs "$WORK" "$@" 2>&1 | tee "$WORK/output"
 	return "${PIPESTATUS[0]}"
 }
 

@@ -101,6 +101,20 @@ overridden() {
 	expect_unlocked "$card2"
 }
 
+# set_aside OVERRIDE
+set_aside() {
+	start_over
+	echo "$1" >"$PCI/$card2/driver_override"
+	load
+	echo >"$PCI/$card2/driver_override"
+	expect_skipped "$card2" vm-set-aside
+	expect_unlocked "$card1"
+
+	load_driver_as vfio-pci
+	expect_state "$card2" skipped vm-set-aside unknown
+	expect_counter "$card2" writes 0
+}
+
 # Follows a case that leaves the card unlocked and bound.
 runtime_power_off() {
 	expect_unlocked "$card1"
@@ -166,6 +180,8 @@ add_case "Turing is not, since a reset would undo it" vfio_on_turing
 add_case "the boot display waits for its driver; Turing keeps its picture" boot_display "$card1" 0
 add_case "Ampere gives up the framebuffer before its reset" boot_display "$card2" 1
 add_case "driver_override to vfio-pci is preceded" overridden
+add_case "targets=all leaves out a card that is set aside for vfio-pci" set_aside vfio-pci
+add_case "or for pci-stub" set_aside pci-stub
 add_case "a card that is added later" hot_add
 add_case "runtime power-off: asleep, not woken by readers, then lost" runtime_power_off
 run_cases

@@ -75,6 +75,47 @@ unreadable_file() {
 	expect_log 1 "tcunlock/turing/payload.bin cannot be read: -ELOOP"
 }
 
+one_byte_more() {
+	{ cat "/tmp/intact/$1" && echo; } >"$FILES/$1"
+}
+
+# Only if no image is there at all is user space asked for one.
+no_wait_for_the_best_image() {
+	force=/proc/sys/kernel/firmware_config/force_sysfs_fallback
+
+	start_over
+	restore_files
+	rm "$FILES/turing/gsp-610.43.03.bin"
+	echo 1 >/sys/class/firmware/timeout
+	echo 1 >$force
+	trap 'echo 0 >$force' EXIT
+	load "targets=$card1"
+	expect_unlocked "$card1"
+	expect_log 0 "sysfs fallback"
+
+	start_over
+	rm "$FILES/turing/gsp-570.144.bin"
+	load "targets=$card1"
+	expect_skipped "$card1" firmware-missing
+	expect_log 2 "sysfs fallback for: tcunlock/turing/gsp"
+}
+
+# No file has a digest that is nearly right, so a copy of the module gets a pin that is.
+# pin_is_off_at DIGIT
+pin_is_off_at() {
+	local digest offset
+
+	start_over
+	restore_files
+	cp /lib/modules/*/tcunlock.ko /tmp
+	digest=$(sha256sum <"$FILES/turing/payload.bin" | cut -c -64)
+	offset=$(strings -t d /tmp/tcunlock.ko | awk -v digest="$digest" '$2 == digest { print $1 }')
+	echo "$digest" | cut -c "$1" | tr -d '\n' | tr 0-9a-f 1-9a-f0 |
+		dd of=/tmp/tcunlock.ko bs=1 seek=$((offset + $1 - 1)) conv=notrunc
+	insmod /tmp/tcunlock.ko "targets=$card1"
+	expect_skipped "$card1" payload-wrong
+}
+
 imported_files_work() {
 	start_over
 	rm -r "$FILES"
@@ -92,8 +133,13 @@ done
 add_case "no GSP image" refused "$card3" ada/gsp-610.43.03.bin firmware-missing remove_both_images
 add_case "one byte wrong in the GSP image, with the other image at hand" \
 	refused "$card1" turing/gsp-610.43.03.bin firmware-wrong flip_last_byte
+add_case "a GSP image that is one byte too long" \
+	refused "$card1" turing/gsp-610.43.03.bin firmware-wrong one_byte_more
+add_case "a payload that is" refused "$card1" turing/payload.bin payload-wrong one_byte_more
 add_case "one byte wrong in the payload" \
 	refused "$card2" ampere/payload.bin payload-wrong flip_last_byte
+add_case "a digest that differs only in its first digit" pin_is_off_at 1
+add_case "or in its last" pin_is_off_at 64
 add_case "an empty payload" refused "$card2" ampere/payload.bin payload-wrong replace_with /dev/null
 add_case "another family's payload" \
 	refused "$card3" ada/payload.bin payload-wrong replace_with /tmp/intact/ampere/payload.bin
@@ -101,5 +147,6 @@ add_case "the 535 Booter" refused "$card2" ampere/booter_load-570.144.bin firmwa
 	replace_with /rig/nvidia/ga102/gsp/booter_load-535.113.01.bin
 add_case "the driver still binds, and the next bind tries again" skip_is_tried_again
 add_case "a file that cannot be read is not called wrong" unreadable_file
+add_case "the sysfs fallback does not hold up the second-best image" no_wait_for_the_best_image
 add_case "the module loads what the importer installs" imported_files_work
 run_cases

@@ -15,35 +15,115 @@ expect_variables() {
 	expect "the EFI variables" "$(cut -d ' ' -f 1 "$EFI/variables" | xargs)" "$1"
 }
 
+# leave NAME: as an earlier boot has.
+leave() {
+	printf 5c0f1a7e-3b9d-4c62-a8e4-7d21f6b0c953 >"$EFI/vendor"
+	echo "$1" >"$EFI/add"
+}
+
 load_guarded() {
 	start_over
 	load "targets=$plain"
 	load_driver
 }
 
-wakes_share_a_marker() {
-	load_guarded
-	echo 0 >"$EFI/writes"
-	suspend_to_ram
-	suspend_to_ram
-	expect_unlocked "$plain"
-	expect_counter "$plain" booter_starts 3
-	expect_variables TcunlockWake
-	expect "the number of writes" "$(cat "$EFI/writes")" 1
+# expect_writes COUNT COMMAND...
+expect_writes() {
+	local count="$1"
 
-	rmmod tcunlock
-	expect_variables ""
+	shift
+	echo 0 >"$EFI/writes"
+	"$@"
+	expect "the number of writes for '$*'" "$(cat "$EFI/writes")" "$count"
 }
 
-# The variables stay as they were during the sleep, as if the machine had hung in the wake.
-hang_is_not_repeated() {
-	load_guarded
-	hold_sleep suspend_to_ram
-	echo 1 >"$EFI/frozen"
-	finish_sleep
-	unload_all
-	echo 0 >"$EFI/frozen"
+# repeat COUNT COMMAND...
+repeat() {
+	local count="$1"
 
+	shift
+	for _ in $(seq "$count"); do
+		"$@"
+	done
+}
+
+rebind() {
+	echo "$plain" >/sys/bus/pci/drivers/nvidia/unbind
+	"$@"
+	echo "$plain" >/sys/bus/pci/drivers/nvidia/bind
+}
+
+skips_cost_nothing() {
+	start_over
+	expect_writes 0 load dry_run=1
+	unload_all
+	expect_writes 0 without_files load "targets=$plain"
+	expect_writes 0 without_files load_driver
+	expect_skipped "$plain" payload-missing
+}
+
+repeats_cost_nothing() {
+	load_guarded
+	expect_writes 0 rebind
+	expect_writes 0 rebind tell "$plain" power_cycle
+	expect_counter "$plain" booter_starts 2
+}
+
+# So a flat battery, later on, finds no marker to leave behind.
+one_wake_is_marked() {
+	load_guarded
+	expect_writes 0 without_files suspend_to_ram
+	expect_writes 0 pretend_to_sleep freeze
+	expect_writes 2 suspend_to_ram
+	expect_variables ""
+	expect_writes 0 suspend_to_ram
+	expect_unlocked "$plain"
+	expect_counter "$plain" booter_starts 3
+}
+
+hibernation_is_marked_apart() {
+	start_over
+	load hibernate=1 "targets=$plain"
+	suspend_to_ram
+	expect_writes 2 hibernate
+	expect_counter "$plain" booter_starts 3
+}
+
+needless_markers_are_few() {
+	load_guarded
+	expect_writes 4 repeat 4 pretend_to_sleep mem
+	expect_writes 0 suspend_to_ram
+	expect_state "$plain" skipped wake-guard capped
+	expect_writes 2 suspend_to_ram
+	expect_unlocked "$plain"
+}
+
+fill_store() {
+	printf 8be4df61-93ca-11d2-aa0d-00e098032b8c >"$EFI/vendor"
+	trap 'for n in $(seq 16); do echo "Other$n" >"$EFI/delete"; done' EXIT
+	for n in $(seq 16); do
+		echo "Other$n" >"$EFI/add"
+	done
+}
+
+full_store_at_load() {
+	start_over
+	fill_store
+	load "targets=$plain"
+	expect_writes 0 load_driver
+	expect_skipped "$plain" guard-unwritable
+}
+
+full_store_at_wake() {
+	load_guarded
+	fill_store
+	suspend_to_ram
+	expect_state "$plain" skipped guard-unwritable capped
+	expect_counter "$plain" fwsec_starts 1
+}
+
+hang_is_not_repeated() {
+	leave TcunlockWake
 	load_guarded
 	expect_unlocked "$plain"
 	suspend_to_ram
@@ -56,6 +136,34 @@ owner_allows_it() {
 	echo TcunlockWake >"$EFI/delete"
 	suspend_to_ram
 	expect_unlocked "$plain"
+}
+
+tripped() {
+	start_over
+	leave TcunlockGuard
+	load "targets=$plain"
+	load_driver
+	expect_skipped "$plain" guard-tripped
+	expect_log 1 "no card is unlocked: an earlier attempt hung"
+	expect_variables TcunlockGuard
+
+	start_over
+	expect_writes 0 load guard=off "targets=$plain"
+	expect_unlocked "$plain"
+	echo TcunlockGuard >"$EFI/delete"
+}
+
+ticket_is_good_once() {
+	start_over
+	leave TcunlockOnce
+	load guard=once "targets=$plain"
+	expect_unlocked "$plain"
+	expect_variables ""
+
+	start_over
+	load guard=once "targets=$plain"
+	load_driver
+	expect_skipped "$plain" trial-over
 }
 
 unreadable() {
@@ -86,11 +194,42 @@ console_is_kept() {
 	expect_unlocked "$plain"
 }
 
-add_case "any number of wakes costs one marker, which a clean end removes" wakes_share_a_marker
+# The card is full from before a warm reboot.
+console_at_wake() {
+	start_over
+	after_reset "$console" unlocked
+	suspend_to_ram
+	load "keep_console=$1" "targets=$console"
+	suspend_to_ram
+	expect_attribute "$console" reason "$2"
+}
+
+# This one pins the module.
+loss_at_wake_is_marked() {
+	start_over
+	load "targets=$plain"
+	give "$plain" booter=91 fault=flr-ignored
+	suspend_to_ram
+	expect_attribute "$plain" outcome needs-power-off
+	grep -q "^TcunlockGuard state=needs-power-off card=$plain" "$EFI/variables"
+}
+
+add_case "an attempt that starts no firmware writes no marker" skips_cost_nothing
+add_case "nor does one that has worked in this boot" repeats_cost_nothing
+add_case "only the first wake that starts firmware is marked, and only until it ends" one_wake_is_marked
+add_case "a good suspend does not vouch for a hibernation" hibernation_is_marked_apart
+add_case "sleeps that turn back cost few writes, and one wake's unlock" needless_markers_are_few
+add_case "with no room for the marker, no firmware starts" full_store_at_load
+add_case "nor at a wake" full_store_at_wake
+add_case "a marker from an earlier boot stops all but guard=off" tripped
+add_case "a trial's ticket is good for one boot" ticket_is_good_once
 add_case "after a hang at a wake, a boot unlocks but a wake does not" hang_is_not_repeated
 add_case "until the owner removes the marker" owner_allows_it
 add_case "an EFI error is not taken for a missing marker" unreadable on
 add_case "nor for a used ticket" unreadable once
 add_case "the card with the text console waits for its driver" console_waits
 add_case "a bare load leaves it alone even then" console_is_kept
+add_case "and at a wake" console_at_wake 1 keeps-console
+add_case "unless keep_console=0" console_at_wake 0 confirmed
+add_case "a card that is lost at a wake trips the guard" loss_at_wake_is_marked
 run_cases

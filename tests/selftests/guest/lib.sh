@@ -301,6 +301,12 @@ masters_bus() {
 	[ $((0x$(setpci -s "$1" COMMAND) & 4)) -ne 0 ]
 }
 
+# NVIDIA's own words of configuration space, such as the one that enables HDMI audio.
+vendor_words() {
+	setpci -s "$1" 40.l 50.l 54.l 58.l 5c.l f0.l
+	tail -c +257 "$PCI/$1/config" | md5sum
+}
+
 # footprint CARD: all that we might leave behind on it. Devres shows as a failed bind.
 footprint() {
 	setpci -s "$1" COMMAND BASE_ADDRESS_0 BASE_ADDRESS_1
@@ -313,6 +319,18 @@ footprint() {
 free_kib() {
 	awk '$1 == "count:" { pages += $2 } $1 $2 == "pagesfree" { pages += $3 }
 	     $1 ~ /^nr_slab_/ { pages += $2 } END { print pages * 4 }' /proc/zoneinfo
+}
+
+# For tests that fill memory with files in /tmp/ballast.
+steady_memory() {
+	# Fragmentation would raise the kernel's reserve, and the ballast itself would not fit.
+	echo 0 >/proc/sys/vm/watermark_boost_factor
+	# MemFree leaves out the CPU's own free lists, where the last ballast could leave 70 MiB.
+	echo 1000000 >/proc/sys/vm/percpu_pagelist_high_fraction
+	# The large reserve that huge pages bring would blur every figure.
+	echo 4096 >/proc/sys/vm/min_free_kbytes
+	mkdir /tmp/ballast
+	mount -t tmpfs -o size=100% ballast /tmp/ballast
 }
 
 # expect_freed KIB_FREE_BEFORE
@@ -330,13 +348,13 @@ contained() {
 	local rate="${4:-capped}" before free
 
 	start_over
-	before=$(footprint "$1")
+	before=$(footprint "$1" && vendor_words "$1")
 	free=$(free_kib)
 	load "targets=$1"
 	expect_state "$1" failed "$2" "$rate"
 	expect_attribute "$1" step "$3"
 	expect_counter "$1" flrs 1
-	expect "what is left on the card" "$(footprint "$1")" "$before"
+	expect "what is left on the card" "$(footprint "$1" && vendor_words "$1")" "$before"
 	expect_freed "$free"
 	expect_log 1 "tcunlock: $1: failed ($2)"
 	expect_log 1 "tcunlock: $1: before the reset: gate"

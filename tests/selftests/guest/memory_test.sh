@@ -7,15 +7,8 @@ boot --memory 768 --card 1e04 --card 1e04 --card 1e04 --card 2204
 
 # Should the OOM killer come, let it take modprobe rather than the test.
 echo -1000 >/proc/self/oom_score_adj
-# Fragmentation would raise the kernel's reserve, and the ballast itself would not fit.
-echo 0 >/proc/sys/vm/watermark_boost_factor
-# MemFree leaves out the CPU's own free lists, where the last ballast could leave 70 MiB.
-echo 1000000 >/proc/sys/vm/percpu_pagelist_high_fraction
-# The large reserve that huge pages bring would blur every figure below.
-echo 4096 >/proc/sys/vm/min_free_kbytes
+steady_memory
 log_files_read
-mkdir /tmp/ballast
-mount -t tmpfs -o size=100% ballast /tmp/ballast
 
 # Above the kernel's own reserve.
 spare_mib() {

@@ -104,6 +104,61 @@ hibernates() {
 	back "$card2" full 2
 }
 
+# NVIDIA's service stops the card first, so that the module finds it capped before the sleep.
+suspend_by_service() {
+	echo suspend >/proc/driver/nvidia/suspend
+	tell "$card1" power_cycle
+	suspend_to_ram
+	echo resume >/proc/driver/nvidia/suspend
+}
+
+unlocked_by_an_earlier_load() {
+	sleep_with "rmmod tcunlock" "targets=$card1"
+	load "targets=$card1"
+	expect_attribute "$card1" reason driver-bound
+	suspend_by_service
+	back "$card1" full 2
+}
+
+never_full() {
+	start_over
+	load_driver
+	load "targets=$card1"
+	suspend_to_ram
+	expect_skipped "$card1" driver-bound
+}
+
+other_driver() {
+	start_over
+	load "targets=$card1"
+	modprobe nvidia name=nouveau
+	suspend_to_ram
+	expect_counter "$card1" fwsec_starts 1
+}
+
+failure_is_final() {
+	start_over
+	load "targets=$card1"
+	arm "$card1" fault=booter-error
+	suspend_to_ram
+	suspend_to_ram
+	expect_counter "$card1" fwsec_starts 2
+}
+
+removed_on_the_way_down() {
+	local free
+
+	start_over
+	load "targets=$card1"
+	modprobe nvidia override_only=1
+	free=$(free_kib)
+	hold_sleep pretend_to_sleep mem
+	echo 1 >"$PCI/$card1/remove"
+	finish_sleep
+	echo 1 >/sys/bus/pci/rescan
+	expect_freed "$free"
+}
+
 add_case "each generation is unlocked again before its driver resumes" unlocked_again
 add_case "a card that kept its power is only read" power_kept
 add_case "one that was left in D0 gets its saved PCI state back" left_in_d0
@@ -114,7 +169,13 @@ add_case "a card is not reset after a sleep in which its driver may keep state" 
 add_case "a deep sleep then restores it" next_wake_restores
 add_case "a card whose BAR0 moves during the sleep is left alone" bar0_moves
 add_case "until the next wake" next_wake_restores
+add_case "a card that an earlier load unlocked, asleep before we hear of it" unlocked_by_an_earlier_load
+add_case "a card that never was full is not unlocked under its driver" never_full
+add_case "no firmware runs under another driver than NVIDIA's" other_driver
+add_case "a failure at a wake is not repeated" failure_is_final
+add_case "a card that is removed on the way down frees its buffers" removed_on_the_way_down
 add_case "hybrid sleep counts as a suspend" hybrid_sleep
 add_case "hibernation leaves the card capped by default" stays_capped hibernate
+add_case "until the next suspend" next_wake_restores
 add_case "hibernate=1 unlocks it again" hibernates
 run_cases

@@ -79,7 +79,7 @@ all_at_once() {
 	await $! booter_has_started "$card3"
 	expect_at_work "$card1"
 	expect_at_work "$card3"
-	expect "the marker" "$(marker)" "state=running card=$card1 others=yes"
+	marker | grep -qx "state=running card=.* others=yes" || fail "the marker is $(marker)"
 	wait $!
 	expect_state "$card1" failed booter-timeout capped
 	expect "the marker" "$(marker)" ""
@@ -114,14 +114,6 @@ sleep_waits_for_the_load() {
 	expect_log 0 "passed over"
 	expect_unlocked "$card3"
 	expect_counter "$card3" booter_starts 2
-}
-
-straggler_is_named() {
-	start_over
-	arm "$card2" "$STUCK"
-	load guard=on together=1 "targets=$card1,$card2" &
-	await $! marker_is "state=running card=$card2"
-	expect_unlocked "$card1"
 }
 
 # few_writes MOST PARAMETER...
@@ -221,8 +213,7 @@ add_case "in a trial too, whatever the loader asks for" in_a_trial
 add_case "when enabled, all start at once, and a driver waits for its own card" all_at_once
 add_case "in the background, the load ends first, and a driver waits for its own card" in_the_background
 add_case "a sleep waits for such a load" sleep_waits_for_the_load
-add_case "a card that hangs after the others have finished is named" straggler_is_named
-add_case "five cards cost an enabled boot no more writes than two" few_writes 3 together=1
+add_case "five cards cost an enabled boot two writes" few_writes 2 together=1
 add_case "and a load by hand those of its first card and its last" few_writes 14
 add_case "a kill stops the cards that have not started" killed_in_line
 add_case "cards wake side by side" wake_side_by_side

@@ -13,7 +13,7 @@ unlocks() {
 	load targets=none
 	expect_state "$1" skipped not-targeted capped
 	rmmod tcunlock
-	before=$(footprint "$1")
+	before=$(footprint "$1" && vendor_words "$1")
 
 	load "targets=$1"
 	expect_unlocked "$1"
@@ -22,7 +22,7 @@ unlocks() {
 	expect_counter "$1" booter_starts 1
 	expect_counter "$1" flrs "$3"
 	expect_log 1 "tcunlock: $1"
-	expect "what is left on the card" "$(footprint "$1")" "$before"
+	expect "what is left on the card" "$(footprint "$1" && vendor_words "$1")" "$before"
 	expect_status 0 "1 of 1"
 
 	expect_attribute "$1" step confirm

@@ -78,16 +78,9 @@ left_alone() {
 	grep -q "tcunlock: $wpr2_up: skipped (wpr2-up)" /tmp/wake.log
 }
 
-not_revived() {
-	woke "$lost_earlier" capped 0
-	expect_state "$lost_earlier" unlocked confirmed capped
-	expect_counter "$lost_earlier" writes 0
-	expect_status 1 "lost since"
-}
-
 looked_after() {
-	woke "$found_full" full 1
-	expect_unlocked "$found_full"
+	woke "$1" full 1
+	expect_unlocked "$1"
 }
 
 failure_is_contained() {
@@ -142,8 +135,8 @@ add_sleep() {
 	add_case "$1: a card that kept the unlock is only read" only_read
 	add_case "$1: an open gate needs only the selectors" selectors_only
 	add_case "$1: a card with WPR2 up is left alone" left_alone
-	add_case "$1: so is one that was capped before it" not_revived
-	add_case "$1: a card that was found full is looked after" looked_after
+	add_case "$1: one that had lost the unlock before it gets it back" looked_after "$lost_earlier"
+	add_case "$1: a card that was found full is looked after" looked_after "$found_full"
 	add_case "$1: a failure does not keep the driver from resuming" failure_is_contained
 	add_case "$1: an untargeted card is left alone" not_ours
 }

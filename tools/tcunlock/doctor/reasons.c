@@ -37,6 +37,10 @@ const struct reason_text reason_texts[TCU_REASON_COUNT] = {
 		"The boot guard could not read its EFI variables, so it allowed no unlock.",
 		DO_RETRY,
 	},
+	[TCU_REASON_GUARD_UNWRITABLE] = {
+		"The boot guard could not store its marker in the motherboard, so no firmware ran.",
+		"Make room among the EFI variables and reboot, or do without the guard (guard=off).",
+	},
 	[TCU_REASON_WAKE_GUARD] = {
 		"The unlock was lost in a sleep, and the boot guard did not let it be repeated.",
 		"Repeat your 'tcunlock enable' command with --reset-guard. Then run 'sudo tcunlock try'.",
@@ -56,6 +60,14 @@ const struct reason_text reason_texts[TCU_REASON_COUNT] = {
 	[TCU_REASON_VFIO_RESETS_CARD] = {
 		"The card goes to a virtual machine, whose reset would undo the unlock on Turing.",
 		DO_IN_GUEST,
+	},
+	[TCU_REASON_VM_SET_ASIDE] = {
+		"The card is set aside for a virtual machine, so it is unlocked only if you name it.",
+		DO_IN_GUEST,
+	},
+	[TCU_REASON_VM_OWNS_GROUP] = {
+		"A virtual machine is using another device of the card's IOMMU group.",
+		"Stop that virtual machine. Then run 'sudo tcunlock try'.",
 	},
 	[TCU_REASON_KEEPS_CONSOLE] = {
 		"The card shows the text console, which the unlock's reset would turn dark.",
