@@ -42,45 +42,14 @@ const char *baseline_flaw(const struct card_record *run)
 	return NULL;
 }
 
-/* Like strcmp(), with the better run as the greater. */
-static int compare_worth(const struct card_record *a, const struct card_record *b)
-{
-	return !baseline_flaw(a) - !baseline_flaw(b) ?: a->gemm_count - b->gemm_count ?:
-	       card_has_lowered_limit(b) - card_has_lowered_limit(a);
-}
-
-bool baseline_is_better(const struct card_record *run, const struct card_record *other)
-{
-	return compare_worth(run, other) > 0;
-}
-
-static bool is_repeated_by(const struct card_record *run, const struct card_record *later)
-{
-	struct comparison comparison;
-
-	compare_cards(&comparison, run, later);
-	return !comparison.difference_count && comparison.gemm_count == run->gemm_count &&
-	       !baseline_is_better(run, later);
-}
-
 int baseline_least_needed(const struct card_record *const *runs, int count)
 {
-	int worst = 0, i, later;
+	int i;
 
-	for (i = 0; i < count; i++)
-		for (later = i + 1; later < count; later++)
-			if (is_repeated_by(runs[i], runs[later]))
-				return i;
-
-	for (i = 1; i < count; i++)
-		if (baseline_is_better(runs[worst], runs[i]))
-			worst = i;
-
-	/* Of equals the first stays: the later ones are likelier to be experiments. */
-	for (i = worst + 1; i < count; i++)
-		if (!compare_worth(runs[worst], runs[i]))
+	for (i = 0; i < count - 1; i++)
+		if (baseline_flaw(runs[i]))
 			return i;
-	return worst;
+	return 0;
 }
 
 /* Without tags, a card that is alone of its model may have moved from any address. */
@@ -92,45 +61,36 @@ static bool may_be_of(const struct card_record *run, const struct record *curren
 		only_one_like(current, card));
 }
 
-bool baseline_has_good(const struct record *history, const struct record *current,
-		       const struct card_record *card)
+/* What the owner chooses: the card, its power limit, and the GEMMs' size or the job. */
+static bool has_same_settings(const struct card_record *run, const struct card_record *card)
 {
-	int i;
+	double limits = card_extreme(run, READING_POWER_LIMIT, fmin) /
+			card_extreme(card, READING_POWER_LIMIT, fmin);
+	int last = card->gemm_count - 1;
+
+	if (!is_same_card(run, card) || fabs(limits - 1) > LIMIT_TOLERANCE)
+		return false;
+	if (last >= 0)
+		return card_find_gemm(run, card->gemms[last].mode, card->gemms[last].size);
+	return !strcmp(run->job.command_tag, card->job.command_tag) &&
+	       !strcmp(run->job.unit, card->job.unit);
+}
+
+const struct card_record *baseline_choose(const struct record *history,
+					  const struct record *current,
+					  const struct card_record *card)
+{
+	const struct card_record *chosen = NULL;
+	int best = 0, i;
 
 	for (i = 0; i < history->count; i++) {
 		const struct card_record *run = &history->cards[i];
+		int rank = 2 * !baseline_flaw(run) + has_same_settings(run, card);
 
-		if (may_be_of(run, current, card) && !baseline_flaw(run))
-			return true;
+		if (may_be_of(run, current, card) && rank >= best) {
+			chosen = run;
+			best = rank;
+		}
 	}
-	return false;
-}
-
-/* Like strcmp(), with the more telling comparison as the greater. */
-static int compare_fit(const struct comparison *a, const struct comparison *b)
-{
-	const struct card_record *card = a->cards[AFTER];
-
-	return is_same_card(a->cards[BEFORE], card) - is_same_card(b->cards[BEFORE], card) ?:
-	       !!a->gemm_count - !!b->gemm_count ?:
-	       card_was_busy(b->cards[BEFORE]) - card_was_busy(a->cards[BEFORE]) ?:
-	       b->distance - a->distance ?: a->gemm_count - b->gemm_count ?:
-	       compare_worth(a->cards[BEFORE], b->cards[BEFORE]);
-}
-
-const struct card_record *baseline_closest(const struct record *history,
-					   const struct record *current,
-					   const struct card_record *card)
-{
-	struct comparison closest = {}, next;
-	int i;
-
-	for (i = 0; i < history->count; i++) {
-		if (!may_be_of(&history->cards[i], current, card))
-			continue;
-		compare_cards(&next, &history->cards[i], card);
-		if (!closest.cards[BEFORE] || compare_fit(&next, &closest) >= 0)
-			closest = next;
-	}
-	return closest.cards[BEFORE];
+	return chosen;
 }

@@ -11,16 +11,15 @@
 /* Why this run makes a poor baseline, as a clause; NULL for a good one. */
 const char *baseline_flaw(const struct card_record *run);
 
-bool baseline_is_better(const struct card_record *run, const struct card_record *other);
-
-/* Of one card's @runs, which start with the oldest, the one that would be missed least. */
+/* Of one card's @runs, which start with the oldest: the oldest poor one, or else the oldest. */
 int baseline_least_needed(const struct card_record *const *runs, int count);
 
-/* Both look in @history for @card of the run @current. The second may give NULL. */
-bool baseline_has_good(const struct record *history, const struct record *current,
-		       const struct card_record *card);
-const struct card_record *baseline_closest(const struct record *history,
-					   const struct record *current,
-					   const struct card_record *card);
+/*
+ * What to compare @card of the run @current with, or NULL: its latest run in
+ * @history, with good runs before poor ones, and then those of the same settings.
+ */
+const struct card_record *baseline_choose(const struct record *history,
+					  const struct record *current,
+					  const struct card_record *card);
 
 #endif

@@ -2,7 +2,6 @@
 /* Pairs a card with its earlier self, and works out each gain and what else has changed. */
 #include <math.h>
 
-#include "change.h"
 #include "compare.h"
 #include "job_gain.h"
 #include "stats.h"
@@ -11,6 +10,9 @@
 /* For rates with less spread, or none on record. */
 #define LEAST_CHANGE	0.01
 #define DOUBLED		1.8
+
+/* The first release saved only the spread, and took the median of as few as five batches. */
+#define UNCERTAINTY_PER_SPREAD	0.22
 
 /* A control that gains this share of what another mode does casts doubt on it. */
 #define SHARED_GAIN	0.75
@@ -64,46 +66,54 @@ const struct card_record *find_earlier(const struct record *before, const struct
 	return only_one_like(after, card) ? only_one_like(before, card) : NULL;
 }
 
-static void add_row(struct comparison *comparison, enum mode mode, int size, struct figure before,
-		    struct figure after, bool has_changed)
-{
-	double gain = after.value / before.value;
-	double rate_gain = comparison->cards[AFTER]->rates[mode].flop_per_sm_clock /
-			   comparison->cards[BEFORE]->rates[mode].flop_per_sm_clock;
-
-	if (isnan(gain))
-		return;
-	comparison->gemm_count += !!size;
-	comparison->rows[comparison->row_count++] = (struct row){
-		.mode = mode,
-		.size = size,
-		.sides = { [BEFORE] = before, [AFTER] = after },
-		.gain = round_to(gain, 4),
-		.has_changed = has_changed,
-		.lags = rate_gain >= DOUBLED && gain < DOUBLED,
-	};
-}
-
 static void add_rate(struct comparison *comparison, enum mode mode)
 {
-	struct figure sides[SIDES];
+	struct row row = { .kind = ROW_RATE, .mode = mode, .low = NAN, .high = NAN };
 	double noise = LEAST_CHANGE;
 	enum side side;
 
 	for_each_side(side) {
 		const struct card_record *card = comparison->cards[side];
 
-		sides[side].value = card->rates[mode].flop_per_sm_clock;
-		sides[side].conditions = &card->conditions;
+		row.sides[side].value = card->rates[mode].flop_per_sm_clock;
+		row.sides[side].conditions = &card->conditions;
 		noise = fmax(noise, card->rates[mode].spread);
 	}
-	add_row(comparison, mode, 0, sides[BEFORE], sides[AFTER],
-		fabs(sides[AFTER].value / sides[BEFORE].value - 1) > noise);
+	row.gain = round_to(row.sides[AFTER].value / row.sides[BEFORE].value, 4);
+	row.has_changed = fabs(row.gain - 1) > noise;
+	if (!isnan(row.gain))
+		comparison->rows[comparison->row_count++] = row;
 }
 
-static struct figure gemm_figure(const struct gemm *gemm)
+/* Older records had more timings than GROUPS too, so their intervals err on the wide side. */
+static struct sample gemm_sample(const struct gemm *gemm)
 {
-	return (struct figure){ gemm->tflops, &gemm->conditions };
+	struct sample sample = { gemm->tflops, gemm->uncertainty, GROUPS };
+
+	if (isnan(sample.uncertainty))
+		sample.uncertainty = gemm->spread * UNCERTAINTY_PER_SPREAD;
+	return sample;
+}
+
+static void add_gemm(struct comparison *comparison, const struct gemm *before,
+		     const struct gemm *after)
+{
+	double rate_gain = comparison->cards[AFTER]->rates[after->mode].flop_per_sm_clock /
+			   comparison->cards[BEFORE]->rates[after->mode].flop_per_sm_clock;
+	struct row row = {
+		.kind = ROW_GEMM,
+		.mode = after->mode,
+		.size = after->size,
+		.sides[BEFORE] = { before->tflops, &before->conditions },
+		.sides[AFTER] = { after->tflops, &after->conditions },
+	};
+
+	row_set_gain(&row, ratio_of(gemm_sample(after), gemm_sample(before)));
+	if (isnan(row.gain))
+		return;
+	row.lags = rate_gain >= DOUBLED && row.gain < DOUBLED;
+	comparison->rows[comparison->row_count++] = row;
+	comparison->gemm_count++;
 }
 
 static void compare_circumstances(struct comparison *comparison)
@@ -112,9 +122,9 @@ static void compare_circumstances(struct comparison *comparison)
 	const struct card_record *after = comparison->cards[AFTER];
 
 	if (!is_same_card(before, after))
-		add_difference(comparison, "card", GRAVE, "The runs may be of two cards.");
+		add_difference(comparison, "card", "The runs may be of two cards.");
 	if (card_was_busy(before) || card_was_busy(after))
-		add_difference(comparison, "other-load", GRAVE,
+		add_difference(comparison, "other-load",
 			       "Other programs kept the card busy in %s.",
 			       which_runs(card_was_busy(before), card_was_busy(after)));
 	if (comparison->job.label)
@@ -128,14 +138,17 @@ static void compare_circumstances(struct comparison *comparison)
 			     *before->tf32_override ? before->tf32_override : "unset",
 			     *after->tf32_override ? after->tf32_override : "unset");
 	if (after->gemm_count && !comparison->gemm_count)
-		add_difference(comparison, "no-gemms", SLIGHT,
+		add_difference(comparison, "no-gemms",
 			       "The first run has no GEMM figures%s.",
 			       before->gemm_count ? " of these sizes" : "");
 }
 
+/* A GEMM's whole interval must lie beyond what clocks differ by anyway. */
 static bool is_moved_control(const struct row *row)
 {
-	return modes[row->mode].is_control && row->has_changed;
+	bool is_tolerable = row->low <= 1 + TOLERANCE && row->high >= 1 - TOLERANCE;
+
+	return modes[row->mode].is_control && row->has_changed && !is_tolerable;
 }
 
 static bool is_beyond_unlock(const struct row *row)
@@ -162,12 +175,12 @@ static void compare_with_what_is_possible(struct comparison *comparison)
 	char label[WORD_SIZE];
 
 	if (row)
-		add_difference(comparison, "control", GRAVE,
+		add_difference(comparison, "control",
 			       "%s is never capped, yet it reads %.2fx: something else changed.",
 			       row_label(row, label), row->gain);
 	row = most_changed(comparison, is_beyond_unlock);
 	if (row)
-		add_difference(comparison, "excess-gain", GRAVE,
+		add_difference(comparison, "excess-gain",
 			       "%s reads %.2fx, but the unlock can give no more than 2x.",
 			       row_label(row, label), row->gain);
 }
@@ -176,7 +189,7 @@ static void compare_with_what_is_possible(struct comparison *comparison)
 static bool gained_too(const struct row *control, const struct row *row)
 {
 	return modes[control->mode].is_control && control->gain > 1 &&
-	       (control->has_changed || control->gain - 1 > SHARED_GAIN * (row->gain - 1));
+	       (is_moved_control(control) || control->gain - 1 > SHARED_GAIN * (row->gain - 1));
 }
 
 static bool conditions_favour(const struct comparison *comparison, const struct row *row)
@@ -195,11 +208,11 @@ static bool is_favoured(const struct comparison *comparison, const struct row *r
 	const struct row *other, *end = comparison->rows + comparison->row_count;
 
 	for (other = comparison->rows; other < end; other++)
-		if (is_same_kind(row, other) && gained_too(other, row))
+		if (row->kind == other->kind && gained_too(other, row))
 			return true;
 
 	/* An instruction rate is counted in clock ticks, and from undisturbed launches. */
-	if (!row->size)
+	if (row->kind == ROW_RATE)
 		return false;
 	return conditions_favour(comparison, row) || words_differ(before->cublas, after->cublas) ||
 	       (row->mode == MODE_TF32_FP32 &&
@@ -251,8 +264,7 @@ void compare_cards(struct comparison *comparison, const struct card_record *befo
 		const struct gemm *earlier = card_find_gemm(before, gemm->mode, gemm->size);
 
 		if (earlier)
-			add_row(comparison, gemm->mode, gemm->size, gemm_figure(earlier),
-				gemm_figure(gemm), gemm_has_changed(before, after, gemm));
+			add_gemm(comparison, earlier, gemm);
 	}
 	job_gain_add(comparison);
 	if (before == after)
@@ -265,6 +277,6 @@ void compare_cards(struct comparison *comparison, const struct card_record *befo
 	if (comparison->job.label)
 		trace_job_gain(comparison);
 	else if (card_has_job(after))
-		add_difference(comparison, "no-job", SLIGHT,
-			       "The first run has no job of this label.");
+		add_difference(comparison, "no-job",
+			       "The first run has no job of this label and figure.");
 }

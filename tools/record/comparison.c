@@ -4,6 +4,10 @@
 #include <stdio.h>
 
 #include "comparison.h"
+#include "stats.h"
+
+/* An interval that leaves room for both no gain and more than this has told the owner nothing. */
+#define NOTABLE_GAIN	1.05
 
 const char *const side_names[SIDES] = { [BEFORE] = "before", [AFTER] = "after" };
 
@@ -13,26 +17,73 @@ const char *const source_names[SOURCE_COUNT] = {
 	[SOURCE_OTHER] = "other",
 };
 
+const char *const answer_names[ANSWER_COUNT] = {
+	[ANSWER_GAINED] = "gained",
+	[ANSWER_AT_MOST] = "at-most",
+	[ANSWER_UNCLEAR] = "unclear",
+};
+
 static const struct watched_reading {
 	enum reading reading;
 	const char *name, *label, *unit;
 	double tolerance;
-	enum weight weight;
 	int faster;			/* 1 if more of it makes a GEMM faster, -1 if less does */
 } watched_readings[] = {
-	{ READING_POWER_LIMIT, "power-limit", "power limit", " W", 0.01, GRAVE, 1 },
-	{ READING_SM_CLOCK, "clock", "clock", " MHz", 0.02, SLIGHT, 1 },
-	{ READING_MEMORY_CLOCK, "memory-clock", "memory clock", " MHz", 0.02, MARKED, 1 },
-	{ READING_COMPUTE_PROCESSES, "other-processes", "number of other programs", "", 0,
-	  GRAVE, -1 },
+	{ READING_POWER_LIMIT, "power-limit", "power limit", " W", LIMIT_TOLERANCE, 1 },
+	{ READING_SM_CLOCK, "clock", "clock", " MHz", TOLERANCE, 1 },
+	{ READING_MEMORY_CLOCK, "memory-clock", "memory clock", " MHz", TOLERANCE, 1 },
+	{ READING_COMPUTE_PROCESSES, "other-processes", "number of other programs", "", 0, -1 },
 	/* Every window counts as one, so this casts no doubt by itself. */
-	{ READING_GRAPHICS_PROCESSES, "graphics-processes", "number of graphics programs", "", 0,
-	  SLIGHT, 0 },
+	{ READING_GRAPHICS_PROCESSES, "graphics-processes", "number of graphics programs", "", 0, 0 },
 };
+
+/* The ends are rounded outwards to what is printed, so that the answer fits what is read. */
+void row_set_gain(struct row *row, struct interval gain)
+{
+	row->gain = round_to(gain.ratio, 4);
+	row->low = floor(round_to(100 * gain.low, 4)) / 100;
+	row->high = ceil(round_to(100 * gain.high, 4)) / 100;
+	if (row->high > MAX_FIGURE)
+		row->high = INFINITY;
+	if (isnan(row->low))
+		row->has_changed = fabs(row->gain - 1) > TOLERANCE;
+	else
+		row->has_changed = row->low > 1 || row->high < 1;
+}
+
+enum answer row_answer(const struct row *row)
+{
+	if (isnan(row->low))
+		return ANSWER_NONE;
+	if (row->low > 1)
+		return ANSWER_GAINED;
+	return row->high <= NOTABLE_GAIN ? ANSWER_AT_MOST : ANSWER_UNCLEAR;
+}
+
+const char *row_advice(const struct row *row)
+{
+	if (row->kind == ROW_JOB && row_answer(row) == ANSWER_NONE)
+		return "Chance or a cache can move a single run. Time three or more on each side.";
+	if (row_answer(row) != ANSWER_UNCLEAR)
+		return NULL;
+	if (row->kind == ROW_JOB)
+		return "The runs scatter too much to tell. Close other programs, and time more runs.";
+	return "Some timings scatter too much to tell. Close other programs, and measure again.";
+}
+
+const char *gemm_advice(const struct comparison *comparison)
+{
+	const char *advice = NULL;
+	int i;
+
+	for (i = 0; i < comparison->row_count && !advice; i++)
+		advice = row_advice(&comparison->rows[i]);
+	return advice;
+}
 
 const char *row_heading(const struct comparison *comparison, const struct row *row)
 {
-	if (row != comparison->rows && is_same_kind(row, row - 1))
+	if (row != comparison->rows && row->kind == row[-1].kind)
 		return NULL;
 	return row->size ? "GEMM, TFLOPS" : "Instruction rate, FLOP per SM clock";
 }
@@ -45,7 +96,7 @@ double row_scale(const struct comparison *comparison, const struct row *row)
 
 	for (other = comparison->rows; other < end; other++)
 		for_each_side(side)
-			if (is_same_kind(row, other))
+			if (row->kind == other->kind)
 				largest = fmax(largest, other->sides[side].value);
 	return largest;
 }
@@ -58,19 +109,38 @@ const char *row_label(const struct row *row, char text[WORD_SIZE])
 	return text;
 }
 
-const char *row_gain(const struct row *row, char text[WORD_SIZE])
+/* What follows the figures, as a new string. */
+static char *comment_on(const struct row *row)
 {
 	static const char *const reservations[SOURCE_COUNT] = {
 		[SOURCE_DOUBTFUL] = ", doubtful",
 		[SOURCE_OTHER] = ", not from the unlock",
 	};
-	const char *single = row->is_single ? ", single pair" : "";
 
-	if (row->has_changed)
-		snprintf(text, WORD_SIZE, "%.2fx%s%s", row->gain, reservations[row->source] ?: "",
-			 single);
+	switch (row_answer(row)) {
+	case ANSWER_UNCLEAR:
+		return xstrdup(", too scattered to tell");
+	case ANSWER_AT_MOST:
+		if (row->high > 1)
+			return xasprintf(", gained no more than %.0f%%", 100 * (row->high - 1));
+		return xstrdup(row->has_changed ? ", slower" : ", no gain");
+	default:
+		return xstrdup(reservations[row->source] ?: "");
+	}
+}
+
+const char *row_gain(const struct row *row, char text[WORD_SIZE])
+{
+	char *comment __free(text) = comment_on(row);
+
+	if (row->kind == ROW_RATE && !row->has_changed)
+		return "no change";
+	if (isnan(row->low))
+		snprintf(text, WORD_SIZE, "%.2fx%s%s", row->gain, comment,
+			 row->kind == ROW_RATE ? "" : ", single pair");
 	else
-		snprintf(text, WORD_SIZE, "no change%s", single);
+		snprintf(text, WORD_SIZE, "%.2fx (%.2f to %.2f)%s", row->gain, row->low, row->high,
+			 comment);
 	return text;
 }
 
@@ -84,15 +154,11 @@ char *describe_energy_change(const struct job_gain *job)
 			 job->joules[AFTER] / 1000, fabs(percent), percent > 0 ? "more" : "less");
 }
 
-void add_difference(struct comparison *comparison, const char *name, enum weight weight,
-		    const char *format, ...)
+void add_difference(struct comparison *comparison, const char *name, const char *format, ...)
 {
 	struct difference *difference = &comparison->differences[comparison->difference_count++];
 	va_list args;
 
-	/* A job may have been edited, so a trifle is no reason to prefer an older run of it. */
-	if (weight > SLIGHT || !comparison->job.label)
-		comparison->distance += weight;
 	difference->name = name;
 	va_start(args, format);
 	vsnprintf(difference->text, sizeof(difference->text), format, args);
@@ -125,7 +191,7 @@ static void compare_reading(struct comparison *comparison, const struct row *row
 		}
 	}
 	if (worst)
-		add_difference(comparison, watched->name, watched->weight,
+		add_difference(comparison, watched->name,
 			       "The %s differs: %.0f%s before, %.0f%s after%s%s.", watched->label,
 			       worst->sides[BEFORE].conditions->readings[watched->reading],
 			       watched->unit,
@@ -159,6 +225,6 @@ void compare_word(struct comparison *comparison, const char *name, const char *l
 		  const char *before, const char *after)
 {
 	if (words_differ(before, after))
-		add_difference(comparison, name, MARKED, "The %s differs: %s before, %s after.",
+		add_difference(comparison, name, "The %s differs: %s before, %s after.",
 			       label, before, after);
 }

@@ -3,7 +3,7 @@
 #ifndef COMPARISON_H
 #define COMPARISON_H
 
-#include "record.h"
+#include "interval.h"
 
 enum side { BEFORE, AFTER, SIDES };
 
@@ -13,6 +13,9 @@ enum side { BEFORE, AFTER, SIDES };
 
 /* The unlock doubles a rate. The rest allows for a clock that is a little higher. */
 #define MOST_GAIN	2.1
+
+/* Two runs can differ by this much with no cause that matters, as their clocks do. */
+#define TOLERANCE	0.02
 
 extern const char *const side_names[SIDES];
 
@@ -27,8 +30,20 @@ enum source {
 
 extern const char *const source_names[SOURCE_COUNT];
 
-/* An instruction rate, with a size a GEMM, or a job's speed. */
+/* What an interval says. */
+enum answer {
+	ANSWER_NONE,			/* there is no interval */
+	ANSWER_GAINED,
+	ANSWER_AT_MOST,			/* any gain is no more than the interval's upper end */
+	ANSWER_UNCLEAR,
+	ANSWER_COUNT
+};
+
+extern const char *const answer_names[ANSWER_COUNT];
+
+/* An instruction rate, a GEMM, or a job's speed. */
 struct row {
+	enum { ROW_RATE, ROW_GEMM, ROW_JOB } kind;
 	enum mode mode;
 	int size;
 	struct figure {
@@ -36,10 +51,10 @@ struct row {
 		const struct conditions *conditions;
 	} sides[SIDES];
 	double gain;
+	double low, high;		/* its 95% interval; NaN for a rate, and for a single pair */
 	bool has_changed;
 	enum source source;
 	bool lags;			/* its instruction rate doubled, and it did not */
-	bool is_single;			/* a side has only one run of the job */
 };
 
 struct job_gain {
@@ -65,13 +80,15 @@ struct comparison {
 		char text[TEXT_SIZE];
 	} differences[MAX_DIFFERENCES];
 	int difference_count;
-	int distance;			/* their sum, each weighed by how much it can mislead */
 };
 
-static inline bool is_same_kind(const struct row *a, const struct row *b)
-{
-	return !a->size == !b->size;
-}
+/* Fills in the gain, its interval, and whether that is a change. */
+void row_set_gain(struct row *row, struct interval gain);
+
+enum answer row_answer(const struct row *row);
+
+/* What to do for a clearer answer, or NULL. */
+const char *row_advice(const struct row *row);
 
 /* For the first row of each kind; otherwise NULL. */
 const char *row_heading(const struct comparison *comparison, const struct row *row);
@@ -79,20 +96,20 @@ const char *row_heading(const struct comparison *comparison, const struct row *r
 /* What a bar of full length stands for: the largest figure of this row's kind. */
 double row_scale(const struct comparison *comparison, const struct row *row);
 
+/* That of the first row which has any, or NULL. All GEMMs share theirs. */
+const char *gemm_advice(const struct comparison *comparison);
+
 /* Such as "BF16/FP32 8192". */
 const char *row_label(const struct row *row, char text[WORD_SIZE]);
 
-/* Such as "1.98x", "4.23x, doubtful" or "no change". */
+/* Such as "1.39x (1.35 to 1.43)" or "4.23x, doubtful, single pair". */
 const char *row_gain(const struct row *row, char text[WORD_SIZE]);
 
 /* Such as "12.4 kJ before, 10.1 kJ after: 19% less", as a new string; NULL if unknown. */
 char *describe_energy_change(const struct job_gain *job);
 
-/* How far a difference can move a figure. */
-enum weight { SLIGHT = 1, MARKED = 3, GRAVE = 9, DECISIVE = 81 };
-
-__printf(4, 5) void add_difference(struct comparison *comparison, const char *name,
-				   enum weight weight, const char *format, ...);
+__printf(3, 4) void add_difference(struct comparison *comparison, const char *name,
+				   const char *format, ...);
 
 static inline const char *which_runs(bool before, bool after)
 {

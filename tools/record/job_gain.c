@@ -2,7 +2,6 @@
 /* Works out what a job has gained, and what else than the unlock may have moved it. */
 #include <math.h>
 
-#include "change.h"
 #include "job_gain.h"
 #include "stats.h"
 
@@ -17,28 +16,38 @@ static bool share_figure(const struct job *before, const struct job *after)
 	       !strcmp(before->unit, after->unit);
 }
 
+static struct sample job_sample(const struct job *job, bool by_figure)
+{
+	const struct estimate *estimate = by_figure ? &job->figure : &job->seconds;
+
+	return (struct sample){ estimate_value(estimate), estimate->uncertainty, job->runs };
+}
+
 void job_gain_add(struct comparison *comparison)
 {
 	const struct job *before = &comparison->cards[BEFORE]->job;
 	const struct job *after = &comparison->cards[AFTER]->job;
 	bool by_figure = share_figure(before, after);
-	const struct estimate *first = by_figure ? &before->figure : &before->seconds;
-	const struct estimate *second = by_figure ? &after->figure : &after->seconds;
-	double ratio = second->median / first->median;
+	struct sample first = job_sample(before, by_figure), second = job_sample(after, by_figure);
+	struct job_gain *job = &comparison->job;
 
-	if (!*after->label || strcmp(before->label, after->label) != 0)
+	if (!*after->label || strcmp(before->label, after->label) != 0 ||
+	    isnan(first.mean + second.mean))
 		return;
-	comparison->job = (struct job_gain){
+	*job = (struct job_gain){
 		.label = after->label,
 		.unit = by_figure ? after->unit : "seconds",
-		.row.sides[BEFORE] = { first->median, &before->conditions },
-		.row.sides[AFTER] = { second->median, &after->conditions },
-		.row.gain = round_to(by_figure && after->is_rate ? ratio : 1 / ratio, 4),
-		.row.has_changed = estimate_has_changed(first, before->runs, second, after->runs),
-		.row.is_single = before->runs == 1 || after->runs == 1,
-		.joules = { [BEFORE] = before->joules.median, [AFTER] = after->joules.median },
-		.energy_change = round_to(after->joules.median / before->joules.median - 1, 4),
+		.row.kind = ROW_JOB,
+		.row.sides[BEFORE] = { first.mean, &before->conditions },
+		.row.sides[AFTER] = { second.mean, &after->conditions },
+		.joules[BEFORE] = estimate_value(&before->joules),
+		.joules[AFTER] = estimate_value(&after->joules),
 	};
+	job->energy_change = round_to(job->joules[AFTER] / job->joules[BEFORE] - 1, 4);
+	if (by_figure && after->is_rate)
+		row_set_gain(&job->row, ratio_of(second, first));
+	else
+		row_set_gain(&job->row, ratio_of(first, second));
 }
 
 /*
@@ -56,7 +65,7 @@ static void compare_count(struct comparison *comparison, const char *name, const
 			  double before, double after)
 {
 	if (fabs(after - before) > 0)
-		add_difference(comparison, name, GRAVE,
+		add_difference(comparison, name,
 			       "The number of %s differs: %.0f before, %.0f after.", what, before,
 			       after);
 }
@@ -69,9 +78,9 @@ static void add_doubts(struct comparison *comparison, const struct job *before,
 	const struct row *row = &comparison->job.row;
 
 	if (words_differ(before->command_tag, after->command_tag))
-		add_difference(comparison, "command", DECISIVE, "The job's command differs.");
+		add_difference(comparison, "command", "The job's command differs.");
 	if (before->has_warmed_up != after->has_warmed_up)
-		add_difference(comparison, "warm-up", MARKED, "Only the %s run had a warm-up.",
+		add_difference(comparison, "warm-up", "Only the %s run had a warm-up.",
 			       before->has_warmed_up ? "first" : "second");
 	compare_word(comparison, "governor", "CPU governor", before->governor, after->governor);
 	compare_count(comparison, "job-processes", "programs on the card during the job",
@@ -79,10 +88,10 @@ static void add_doubts(struct comparison *comparison, const struct job *before,
 	compare_count(comparison, "job-cards", "cards at work", before->cards, after->cards);
 
 	if (idle_before || idle_after)
-		add_difference(comparison, "idle", GRAVE, "The job hardly used the card in %s.",
+		add_difference(comparison, "idle", "The job hardly used the card in %s.",
 			       which_runs(idle_before, idle_after));
 	else if (row->has_changed && row->gain > most_gain(before, after))
-		add_difference(comparison, "excess-job-gain", SLIGHT,
+		add_difference(comparison, "excess-job-gain",
 			       "The job reads %.2fx, but the unlock can give it at most %.2fx.",
 			       row->gain, most_gain(before, after));
 }
@@ -95,11 +104,11 @@ bool job_gain_add_differences(struct comparison *comparison)
 	int known;
 
 	if (fabs(cpus_freed) >= NOTABLE_CPUS)
-		add_difference(comparison, "cpu-load", MARKED,
+		add_difference(comparison, "cpu-load",
 			       "Other programs kept %.1f CPUs busy before, and %.1f after.",
 			       before->other_cpus, after->other_cpus);
 	if ((job_has_figure(before) || job_has_figure(after)) && !share_figure(before, after))
-		add_difference(comparison, "unit", MARKED,
+		add_difference(comparison, "unit",
 			       "The runs share no --figure, so their whole times are compared.");
 
 	known = comparison->difference_count;

@@ -7,9 +7,6 @@
 #include "lib/output.h"
 #include "record.h"
 
-/* NVML rounds, and a laptop's limit drifts. */
-#define LOWERED_BELOW	0.99
-
 const char *const soak_end_names[SOAK_END_COUNT] = {
 	[SOAK_NOT_RUN] = "not-run",
 	[SOAK_PASSED] = "passed",
@@ -175,7 +172,7 @@ double card_extreme(const struct card_record *card, enum reading reading,
 bool card_has_lowered_limit(const struct card_record *card)
 {
 	return card_extreme(card, READING_POWER_LIMIT, fmin) <
-	       card_extreme(card, READING_DEFAULT_POWER_LIMIT, fmax) * LOWERED_BELOW;
+	       card_extreme(card, READING_DEFAULT_POWER_LIMIT, fmax) * (1 - LIMIT_TOLERANCE);
 }
 
 bool card_was_busy(const struct card_record *card)
@@ -185,11 +182,9 @@ bool card_was_busy(const struct card_record *card)
 
 void job_init(struct job *job)
 {
-	static const struct estimate unknown = { NAN, NAN, NAN };
-
 	*job = (struct job){
-		.seconds = unknown, .joules = unknown, .figure = unknown,
-		.mean_load = NAN, .peak_load = NAN,
+		.seconds = UNKNOWN_ESTIMATE, .joules = UNKNOWN_ESTIMATE, .figure = UNKNOWN_ESTIMATE,
+		.mean_load = NAN, .peak_load = NAN, .memory_load = NAN,
 		.processes = NAN, .cards = NAN, .other_cpus = NAN,
 	};
 	conditions_init(&job->conditions);

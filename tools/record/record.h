@@ -23,6 +23,9 @@
 /* From this load on, a card has more to do than to show a desktop. */
 #define BUSY_PERCENT	20
 
+/* Power limits this close are the same: NVML rounds, and a laptop's limit drifts. */
+#define LIMIT_TOLERANCE	0.01
+
 /* Saved records are searched for this text, so it must not change. */
 #define NOTE_SHORT_OF_MEMORY	"Memory is short, so some GEMMs are smaller or left out."
 
@@ -66,12 +69,20 @@ struct soak {
 	struct conditions conditions;
 };
 
-/* Of a job's timed runs. The last two are fractions of the first, and unknown for one run. */
+/* Of several timings. The last two are fractions of the figure, and unknown for one timing. */
 struct estimate {
+	double mean;			/* geometric; older records have only the median */
 	double median;
 	double spread;
-	double uncertainty;
+	double uncertainty;		/* the standard error */
 };
+
+#define UNKNOWN_ESTIMATE	((struct estimate){ NAN, NAN, NAN, NAN })
+
+static inline double estimate_value(const struct estimate *estimate)
+{
+	return estimate->mean > 0 ? estimate->mean : estimate->median;
+}
 
 /* The owner's own command, as one card saw it. Neither its text nor its output is here. */
 struct job {
@@ -81,13 +92,14 @@ struct job {
 	int runs;
 	bool has_warmed_up;
 
-	struct estimate seconds;
+	struct estimate seconds;	/* unknown for a server, which always has a figure */
 	struct estimate joules;
 	struct estimate figure;		/* that the job printed */
 	char unit[WORD_SIZE];		/* of the figure */
 	bool is_rate;			/* so more is better; or else it is a time */
 
 	double mean_load, peak_load;	/* of the card, in percent */
+	double memory_load;		/* for how much of the time its memory was busy, likewise */
 	double processes;		/* the most on it at once, the job's included */
 	double cards;			/* how many worked */
 	double other_cpus;		/* how many CPUs other programs kept busy */

@@ -234,6 +234,7 @@ static struct estimate get_estimate(struct reader *reader, json_t *owner, const 
 
 	get(reader, object, "median", object ? REQUIRED : OPTIONAL);
 	return (struct estimate){
+		.mean = get_figure(reader, object, "mean", MIN_SPEED),
 		.median = get_figure(reader, object, "median", MIN_SPEED),
 		.spread = get_figure(reader, object, "spread", 0),
 		.uncertainty = get_figure(reader, object, "uncertainty", 0),
@@ -253,15 +254,17 @@ static void read_job(struct reader *reader, json_t *object, struct job *job)
 	job->runs = get_count(reader, object, "runs", REQUIRED);
 	job->has_warmed_up = get_flag(reader, object, "warmed_up");
 
-	job->seconds = get_estimate(reader, object, "seconds", REQUIRED);
-	job->joules = get_estimate(reader, object, "joules", OPTIONAL);
 	job->figure = get_estimate(reader, object, "figure", OPTIONAL);
+	job->seconds = get_estimate(reader, object, "seconds",
+				    job_has_figure(job) ? OPTIONAL : REQUIRED);
+	job->joules = get_estimate(reader, object, "joules", OPTIONAL);
 	get_text(reader, object, "unit", job_has_figure(job) ? REQUIRED : OPTIONAL, job->unit,
 		 sizeof(job->unit));
 	job->is_rate = get_flag(reader, object, "figure_is_rate");
 
 	job->mean_load = get_figure(reader, object, "mean_load_percent", 0);
 	job->peak_load = get_figure(reader, object, "peak_load_percent", 0);
+	job->memory_load = get_figure(reader, object, "memory_load_percent", 0);
 	job->processes = get_figure(reader, object, "compute_processes", 0);
 	job->cards = get_figure(reader, object, "cards_used", 0);
 	job->other_cpus = get_figure(reader, object, "other_cpu_load", 0);

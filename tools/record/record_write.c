@@ -102,8 +102,8 @@ static json_t *estimate_to_json(const struct estimate *estimate)
 {
 	if (isnan(estimate->median))
 		return json_null();
-	return json_pack("{s:o,s:o,s:o}", "median", figure(estimate->median),
-			 "spread", figure(estimate->spread),
+	return json_pack("{s:o,s:o,s:o,s:o}", "mean", figure(estimate->mean),
+			 "median", figure(estimate->median), "spread", figure(estimate->spread),
 			 "uncertainty", figure(estimate->uncertainty));
 }
 
@@ -122,6 +122,7 @@ static json_t *job_to_json(const struct job *job)
 	json_put(object, "figure_is_rate", json_boolean(job->is_rate));
 	json_put(object, "mean_load_percent", figure(job->mean_load));
 	json_put(object, "peak_load_percent", figure(job->peak_load));
+	json_put(object, "memory_load_percent", figure(job->memory_load));
 	json_put(object, "compute_processes", figure(job->processes));
 	json_put(object, "cards_used", figure(job->cards));
 	json_put(object, "other_cpu_load", figure(job->other_cpus));
@@ -178,6 +179,10 @@ static void put_gain(json_t *object, const struct row *row)
 	json_put(object, "before", figure(row->sides[BEFORE].value));
 	json_put(object, "after", figure(row->sides[AFTER].value));
 	json_put(object, "gain", figure(row->gain));
+	json_put(object, "gain_low", figure(row->low));
+	json_put(object, "gain_high", figure(row->high));
+	json_put(object, "answer", json_text(answer_names[row_answer(row)]));
+	json_put(object, "advice", json_text(row_advice(row)));
 	json_put(object, "changed", json_boolean(row->has_changed));
 	json_put(object, "gain_from", json_text(source_names[row->source]));
 }
@@ -201,7 +206,7 @@ static json_t *job_gain_to_json(const struct job_gain *job)
 	json_put(object, "label", json_text(job->label));
 	json_put(object, "unit", json_text(job->unit));
 	put_gain(object, &job->row);
-	json_put(object, "single", json_boolean(job->row.is_single));
+	json_put(object, "single", json_boolean(isnan(job->row.low)));
 	json_put(object, "joules_before", figure(job->joules[BEFORE]));
 	json_put(object, "joules_after", figure(job->joules[AFTER]));
 	json_put(object, "energy_change", figure(job->energy_change));

@@ -211,7 +211,8 @@ static int put_run(const char *folder, const struct record *record)
 	first = xasprintf("%s%s-%s.json", folder, series, address);
 	err = record_read(&kept, first, ANY_OWNER, problem);
 	is_vacant = err == -ENOENT || err == -EBADMSG;
-	if (!err && (!is_same_card(kept.cards, card) || !baseline_is_better(kept.cards, card)))
+	if (!err && (!is_same_card(kept.cards, card) || baseline_flaw(kept.cards) ||
+		     !baseline_flaw(card)))
 		is_vacant = !rename(first, spare);
 	record_free(&kept);
 

@@ -16,11 +16,6 @@ static inline double median(double *values, size_t count)
 /* From the 10th to the 90th percentile, as a fraction of the median. Sorts @values. */
 double spread(double *values, size_t count);
 
-double mean(const double *values, size_t count);
-
-/* The standard error of the mean, as a fraction of it. @values are in the order of their taking. */
-double uncertainty(const double *values, size_t count);
-
 /* Figures are rounded as they are taken, so that a saved record is judged as the run was. */
 double round_to(double value, int decimals);
 

@@ -90,7 +90,7 @@ static void compare_job(struct comparison *comparison, const struct card_record 
 	bool is_capped = judge(card).card.verdict == VERDICT_CAPPED;
 	const struct card_record *other;
 
-	other = baseline_closest(is_capped ? &full_jobs : &before, &after, card) ?: card;
+	other = baseline_choose(is_capped ? &full_jobs : &before, &after, card) ?: card;
 	compare_cards(comparison, is_capped ? card : other, is_capped ? other : card);
 }
 
@@ -99,7 +99,7 @@ static void compare_card(struct comparison *comparison, const struct card_record
 	if (options.before)
 		compare_cards(comparison, find_earlier(&before, &after, card) ?: card, card);
 	else if (!options.job.label)
-		compare_cards(comparison, baseline_closest(&before, &after, card) ?: card, card);
+		compare_cards(comparison, baseline_choose(&before, &after, card) ?: card, card);
 	else if (card_has_job(card))
 		compare_job(comparison, card);
 	else
@@ -109,6 +109,7 @@ static void compare_card(struct comparison *comparison, const struct card_record
 /* Returns the remark. The quick verdict that comes with a job is never kept as a baseline. */
 static char *keep_card(const struct card_record *card, bool lacks_comparison)
 {
+	const struct card_record *baseline = baseline_choose(&before, &after, card);
 	enum verdict verdict = judge(card).card.verdict;
 
 	if (card_has_job(card))
@@ -118,7 +119,7 @@ static char *keep_card(const struct card_record *card, bool lacks_comparison)
 		return NULL;
 	if (verdict == VERDICT_CAPPED)
 		return remark_on_keeping(card, state_keep_run(card),
-					 baseline_has_good(&before, &after, card));
+					 baseline && !baseline_flaw(baseline));
 	return lacks_comparison ? remark_on_no_baseline(card) : NULL;
 }
 

@@ -110,6 +110,7 @@ int nvmlDeviceGetUtilizationRates(struct card *card, struct utilization *utiliza
 	if (!error)
 		*utilization = (struct utilization) {
 			.gpu = is_working(card) ? 100 : card->busy_percent,
+			.memory = is_working(card) ? card->memory_busy_percent : 0,
 		};
 	return error;
 }

@@ -58,6 +58,15 @@ matching_conditions() {
 	compares_cleanly
 }
 
+latest_good() {
+	good_baseline
+	capped clock=1500
+	capped clock=1600,compute=1
+	on "$SMALL,clock=1400" 1 --size 128
+	unlocked
+	json '.comparisons[0].differences[0].text | startswith("The clock differs: 1500 MHz before")'
+}
+
 # crowd EDIT: 15 copies of the baseline, each later than the last, with that edit of copy $n.
 crowd() {
 	local number=0 copy
@@ -176,10 +185,11 @@ add "and one that only the control shows to be disturbed" survives nvml=unsuppor
 add "and another model in its slot" survives name=Another
 add "and a twin in its slot" survives serial=2,gemm=2
 add "a disturbed baseline gives no gain of the unlock's" only_a_disturbed_one
-add "the run whose conditions match is compared with" matching_conditions
-add "the history is bounded: repeats go first" bounded '.driver = "\([$n, 9] | min)"' 10
-add "then the poorest" bounded '.driver = "\($n)" | if $n == 6 then .gemm = [] else . end' 7
-add "then the later of equals" bounded '.driver = "\($n)"' 1
+add "the latest good run of the same size is compared with" latest_good
+add "and of the same power limit" matching_conditions
+add "the history is bounded: the oldest poor run goes" bounded \
+	'if $n == 6 or $n == 9 then .gemm = [] else . end' 7
+add "or else the oldest" bounded 'if $n == 3 then .time = "2025" else . end' 4
 add "twins that change places keep their baselines" twins_change_places
 add "a baseline from 0.1.0 serves, and is never rewritten" from_release
 add "a baseline beside another job is poor" poor "other programs were using the card" compute=1

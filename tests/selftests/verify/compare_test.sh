@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
 # Before and after: what is remembered, and how it is shown.
+# shellcheck disable=SC2016 # jq's variables
 # shellcheck source=tests/selftests/verify/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -83,23 +84,22 @@ named_before() {
 	says "The clock differs: 1500 MHz before, 1700 MHz after."
 }
 
-# gain TFLOPS CHANGED: against 70, from a record that has only a spread, of 4%.
+# gain EDIT ANSWER TEXT: against 70 TFLOPS, from a record that has only a spread, of 4%.
 gain() {
-	pair ".gemm[0].tflops = $1" --json
-	json ".comparisons[0].figures[-2].changed == $2"
+	pair ".gemm[0] |= ($1)" --json --svg picture.svg
+	json --arg answer "$2" --arg text "$3" '.comparisons[0].figures[-2] |
+		(.answer // "") == $answer and (.advice != null) == ($answer == "unclear") and
+		[.gain_low, .gain_high | values] == [$text | scan("[0-9.]+(?= to |[)])") | tonumber]'
+	grep -qF "after, $3<" picture.svg
 	expect 0 --compare before.json after.json
-	grep -A 1 'BF16/FP32 4096  before .*#' out >row
-	if $2; then
-		grep -q '[0-9]x$' row
-	else
-		grep -q 'no change$' row
-	fi
+	[ "$(grep -A 1 'BF16/FP32 4096  before .*#' out | sed -n '2s/.*# *//p')" = "$3" ]
+	[ "$2" != unclear ] || { says "measure again" && grep -qF "measure again" picture.svg; }
 }
 
 unsteady() {
 	on "$SMALL,jitter=100,slow=fp16_fp32:91" 1 --size 256
 	on "$SMALL,jitter=100" 1 --size 256 --json
-	card '.gemm[1] | .spread > 0.13 and .uncertainty > 0.005 and .uncertainty < 0.015'
+	card '.gemm[1] | .spread > 0.13 and .uncertainty > 0.002 and .uncertainty < 0.03'
 	json '[.comparisons[0].figures[] | select(.kind == "gemm").changed] == [false, true]'
 }
 
@@ -116,9 +116,9 @@ gain_from() {
 	pair ".gemm[0].tflops = 126 | $3" --json --svg picture.svg
 	json ".comparisons[0].figures[-2].gain_from == \"$1\""
 	json "[.comparisons[0].differences[].name] | join(\" \") == \"${4:-}\""
-	grep -qF "after, $2<" picture.svg
+	without_intervals picture.svg | grep -F "after, $2<"
 	expect 0 --compare before.json after.json
-	grep -qE "after .*  $2\$" out
+	without_intervals out | grep -E "after .*  $2\$"
 }
 
 # Nothing was unlocked between these two.
@@ -128,7 +128,7 @@ faster_clock() {
 	expect 1 --compare before.json after.json --json
 	json '[.comparisons[0].figures[].gain_from] == [null, null, "other", "other"]'
 	expect 1 --compare before.json after.json
-	says "1.20x, not from the unlock"
+	without_intervals out | grep -F "1.20x, not from the unlock"
 }
 
 # doubtful_before EDIT: the same gain, from a first run with that edit.
@@ -136,7 +136,7 @@ doubtful_before() {
 	pair '.gemm[0].tflops = 126'
 	record "$GEMM | $1" >before.json
 	expect 0 --compare before.json after.json
-	says "1.80x, doubtful"
+	without_intervals out | grep -F "1.80x, doubtful"
 }
 
 kept_from_save() {
@@ -222,10 +222,14 @@ add "each card is compared with itself only" each_card_its_own
 add "bad state is worth a warning, and a newer format is left alone" bad_state
 add "the state folder's default" state_at_home
 add "--compare with this run" named_before
-add "a gain within the uncertainty is no change" gain 71.5 false
-add "so is such a loss" gain 68.5 false
-add "a gain beyond it, though within the spread" gain 72.5 true
-add "such a loss" gain 67.5 true
+add "a gain, with its interval" gain '.tflops = 97.3' gained '1.39x (1.34 to 1.44)'
+add "no more than so much" gain '.tflops = 70.7' at-most \
+	'1.01x (0.97 to 1.05), gained no more than 5%'
+add "too much scatter to tell" gain '.tflops = 74 | .uncertainty = 0.03' unclear \
+	'1.06x (0.96 to 1.16), too scattered to tell'
+add "a loss" gain '.tflops = 60' at-most '0.86x (0.83 to 0.89), slower'
+add "a record with no scatter gives no interval" gain '.tflops = 98 | del(.spread)' '' \
+	'1.40x, single pair'
 add "a tenth more on an unsteady card" unsteady
 add "another power limit" flagged '.gemm[0].conditions.power_limit_w = 250' power-limit \
 	"350 W before, 250 W after"
@@ -244,10 +248,11 @@ add "a busy card" flagged '.conditions.load_before_percent = 60' other-load "bus
 add "a gain of the unlock's" gain_from unlock 1.80x .
 add "also at a lower clock" gain_from unlock 1.80x '.gemm[0].conditions.sm_clock_mhz = 1500' clock
 add "or with a slower control" gain_from unlock 1.80x '.gemm[1].tflops = 120' control
+add "or with one that moved as clocks do" gain_from unlock 1.80x '.gemm[1].tflops = 146'
 add "a gain beside a control that gained" gain_from doubtful "1.80x, doubtful" \
 	'.gemm[1].tflops = 170' control
-add "a small gain that the control nearly matches" gain_from doubtful "1.04x, doubtful" \
-	'.gemm[0].tflops = 72.8 | .gemm[1].tflops = 145'
+add "a small gain that the control nearly matches" gain_from doubtful "1.06x, doubtful" \
+	'.gemm[0].tflops = 74 | .gemm[1].tflops = 146.5'
 add "a gain of more than the unlock can give" gain_from doubtful "3.00x, doubtful" \
 	'.gemm[0].tflops = 210' excess-gain
 add "a gain at a higher power limit" gain_from doubtful "1.80x, doubtful" \

@@ -1,56 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Seeded trials of the statistics: how often a gain is found, and how often invented. */
+/* Seeded trials of the intervals: how often they hold the true gain, and how wide they are. */
 #include <math.h>
 
-#include "measure/batches.h"
-#include "record/change.h"
-#include "record/compare.h"
+#include "record/comparison.h"
 
 /* Last, since it defines __printf as well. */
 #include "kselftest_harness.h"
 
 /* The harness's assertions end in an empty loop. NOLINTBEGIN(bugprone-suspicious-semicolon) */
 
-#define TRIALS		5000
+#define TRIALS		20000
+#define TRUE_GAIN	1.4
 
-/* From the 10th to the 90th percentile of a normal distribution, in standard deviations. */
-#define SPREAD_WIDTH	2.563
+/* As many as a GEMM is timed for. */
+#define BATCHES		35
 
-/* The card's speed also swings slowly, and each run starts anywhere in that swing. */
-#define SWING		0.01
-#define SWING_SECONDS	60
-
-/* As timed on an H100. A run of one size is charged with all the setting up of two. */
-#define WARM_UP		0.52
-#define SETTING_UP	2.84
-
+/* One side of a comparison. */
 struct noise {
-	double spread;
-	double memory;		/* how much of one batch's noise is left in the next */
-	bool is_turing;
-};
-
-static const enum mode order[] = { MODE_FP16_FP32, MODE_BF16_FP32, MODE_FP16_FP16, MODE_TF32_FP32 };
-
-#define CAPPED_MODES	(BIT(MODE_FP16_FP32) | BIT(MODE_BF16_FP32) | BIT(MODE_TF32_FP32))
-
-struct run {
-	struct card_record *card;
-	struct noise noise;
-	double phase, spent;
-};
-
-/* What became of comparisons that have something in common. */
-struct tally {
-	int comparisons, with_false_gain, with_moved_control;
-	int gaining_figures, found;
+	int timings;
+	double deviation;
+	double memory;		/* how much of one timing's luck is left in the next */
+	double drift;		/* the deviation of luck that lasts for the whole run */
 };
 
 struct outcome {
-	struct tally none, all, alone;		/* of the capped modes gain 5% */
-	struct tally tenth;			/* BF16 alone gains 10% */
-	struct tally large;			/* TF32 alone gains much */
-	double longest_run;
+	double held;		/* the share of intervals with the true gain in them */
+	double held_as_printed;
+	double width;		/* over that of the narrowest interval for one who knew the noise */
 };
 
 static double draw(void)
@@ -60,197 +36,117 @@ static double draw(void)
 	return random_normal_at(1, index++);
 }
 
-static void simulate_gemm(struct run *run, enum mode mode, int size, double shares_left)
+static struct sample sample_of(double *values, int count)
 {
-	struct gemm *gemm = &run->card->gemms[run->card->gemm_count++];
-	struct noise noise = run->noise;
-	struct batches batches;
-	double luck = draw();
+	struct estimate estimate = estimate_from(values, count);
 
-	gemm->mode = mode;
-	gemm->size = size;
-	batches_init(&batches, mode, run->spent, shares_left);
-	run->spent += WARM_UP;
-	while (!batches_are_enough(&batches)) {
-		double speed;
+	return (struct sample){ estimate.mean, estimate.uncertainty, count };
+}
 
+static struct sample simulate(double speed, struct noise noise)
+{
+	double values[BATCHES], luck = draw(), drift = noise.drift * draw();
+
+	for (int i = 0; i < noise.timings; i++) {
 		luck = noise.memory * luck + sqrt(1 - pow(noise.memory, 2)) * draw();
-		speed = 1 + luck * noise.spread / SPREAD_WIDTH;
-		speed *= 1 + SWING * sin(run->phase + 2 * M_PI * run->spent / SWING_SECONDS);
-		batches_add(&batches, speed * BATCH_SECONDS, BATCH_SECONDS);
-		run->spent += BATCH_SECONDS;
+		values[i] = speed * (1 + drift + noise.deviation * luck);
 	}
-	batches_sum_up(&batches, gemm);
+	return sample_of(values, noise.timings);
 }
 
-static bool is_native(const struct run *run, enum mode mode)
-{
-	int capability = run->noise.is_turing ? CAPABILITY(7, 5) : CAPABILITY(8, 6);
-
-	return architecture_of(capability)->modes & BIT(mode);
-}
-
-static void simulate_size(struct run *run, int size)
-{
-	double shares_left = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(order); i++)
-		shares_left += is_native(run, order[i]) ? batches_share(order[i]) : 0;
-	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
-		if (!is_native(run, order[i]))
-			continue;
-		simulate_gemm(run, order[i], size, shares_left);
-		shares_left -= batches_share(order[i]);
-	}
-}
-
-/* Returns how long the run took. */
-static double simulate_run(struct card_record *card, struct noise noise)
-{
-	struct run run = { .card = card, .noise = noise, .phase = 100 * draw() };
-
-	card->gemm_count = 0;
-	simulate_size(&run, 8192);
-	if (has_time_for_second_size(run.spent))
-		simulate_size(&run, 4096);
-	return run.spent + SETTING_UP;
-}
-
-/* As if the modes in @gaining had been that much faster in @second. */
-static void compare(struct tally *tally, const struct card_record *first,
-		    const struct card_record *second, unsigned int gaining, double gain)
-{
-	bool any_false_gain = false, any_control = false;
-	struct card_record after = *second;
-	struct comparison comparison;
-
-	for (int i = 0; i < after.gemm_count; i++)
-		after.gemms[i].tflops *= gaining & BIT(after.gemms[i].mode) ? 1 + gain : 1;
-	compare_cards(&comparison, first, &after);
-
-	for (int i = 0; i < comparison.row_count; i++) {
-		const struct row *row = &comparison.rows[i];
-		bool shows_gain = row->has_changed && row->gain > 1;
-
-		if (modes[row->mode].is_control) {
-			any_control |= row->has_changed;
-		} else if (gaining & BIT(row->mode)) {
-			tally->gaining_figures++;
-			tally->found += shows_gain;
-		} else {
-			any_false_gain |= shows_gain;
-		}
-	}
-	tally->comparisons++;
-	tally->with_false_gain += any_false_gain;
-	tally->with_moved_control += any_control;
-}
-
-static double found(struct tally tally)
-{
-	return (double)tally.found / tally.gaining_figures;
-}
-
-static double invented(struct tally tally)
-{
-	return (double)tally.with_false_gain / tally.comparisons;
-}
-
-/* Each run is compared with the one before it. */
-static struct outcome try_gains(struct noise noise)
+static struct outcome try_pairs(struct noise before, struct noise after)
 {
 	struct outcome outcome = {};
-	struct record runs = {};
+	double squares = 0;
 
-	record_add(&runs);
-	record_add(&runs);
-	simulate_run(&runs.cards[0], noise);
 	for (int trial = 0; trial < TRIALS; trial++) {
-		struct card_record *first = &runs.cards[trial % 2];
-		struct card_record *second = &runs.cards[(trial + 1) % 2];
-		enum mode mode;
+		struct sample first = simulate(100, before);
+		struct interval gain = ratio_of(simulate(100 * TRUE_GAIN, after), first);
+		struct row row = {};
 
-		outcome.longest_run = fmax(outcome.longest_run, simulate_run(second, noise));
-		compare(&outcome.none, first, second, 0, 0);
-		compare(&outcome.all, first, second, CAPPED_MODES, 0.05);
-		for_each_mode(mode)
-			if (CAPPED_MODES & BIT(mode))
-				compare(&outcome.alone, first, second, BIT(mode), 0.05);
-		compare(&outcome.tenth, first, second, BIT(MODE_BF16_FP32), 0.1);
-
-		/* One RTX 4090 is reported to have gained 73% in TF32, and 1% in BF16. */
-		compare(&outcome.large, first, second, BIT(MODE_TF32_FP32), 0.73);
+		row_set_gain(&row, gain);
+		outcome.held += gain.low <= TRUE_GAIN && TRUE_GAIN <= gain.high;
+		outcome.held_as_printed += row.low <= TRUE_GAIN && TRUE_GAIN <= row.high;
+		outcome.width += log(gain.high / gain.low);
+		squares += pow(log(gain.ratio / TRUE_GAIN), 2);
 	}
-	record_free(&runs);
-
-	printf("# spread %2.0f%%, memory %.1f%s: found %.1f%% together, %.1f%% alone; ",
-	       100 * noise.spread, noise.memory, noise.is_turing ? ", Turing" : "",
-	       100 * found(outcome.all), 100 * found(outcome.alone));
-	printf("false %.1f%%, %.1f%% beside 5%%, %.1f%% beside 73%%; %.1f s at most\n",
-	       100 * invented(outcome.none), 100 * invented(outcome.alone),
-	       100 * invented(outcome.large), outcome.longest_run);
+	outcome.held /= TRIALS;
+	outcome.held_as_printed /= TRIALS;
+	outcome.width /= TRIALS * 2 * 1.96 * sqrt(squares / TRIALS);
+	printf("# %d and %d timings, deviation %g and %g, memory %g, drift %g: ", before.timings,
+	       after.timings, before.deviation, after.deviation, after.memory, after.drift);
+	printf("held %.1f%%, %.1f%% as printed; width %.2f\n", 100 * outcome.held,
+	       100 * outcome.held_as_printed, outcome.width);
 	return outcome;
 }
 
-static const struct noise noises[] = {
-	{ .spread = 0.01 }, { .spread = 0.07 }, { .spread = 0.13 }, { .spread = 0.20 },
-	{ .spread = 0.20, .is_turing = true }, { .spread = 0.13, .memory = 0.5 },
-	{ .spread = 0.10 },
+#define ALIKE(...)	{ __VA_ARGS__ }, { __VA_ARGS__ }
+
+/* Not knowing the noise has its price: by Student's t, 1.4 for three runs and 1.25 for more. */
+static const struct {
+	struct noise before, after;
+	double widest;
+} trials[] = {
+	{ ALIKE(.timings = BATCHES, .deviation = 0.004), 1.35 },
+	{ ALIKE(.timings = BATCHES, .deviation = 0.08), 1.35 },
+	{ ALIKE(.timings = BATCHES, .deviation = 0.05, .memory = 0.5), 1.35 },
+	{ { BATCHES, 0.004, 0, 0 }, { BATCHES, 0.08, 0.5, 0 }, 1.55 },
+	{ ALIKE(.timings = 3, .deviation = 0.01), 1.6 },
+	{ ALIKE(.timings = 3, .deviation = 0.1), 1.6 },
+	{ { 3, 0.01, 0, 0 }, { 10, 0.05, 0, 0 }, 1.55 },
+	{ ALIKE(.timings = 5, .deviation = 0.05), 1.35 },
+	{ ALIKE(.timings = 20, .deviation = 0.05, .memory = 0.5), 1.35 },
 };
 
-TEST(five_percent_is_found_within_20_seconds_and_no_gain_is_invented)
+TEST(intervals_hold_the_true_gain_and_are_no_wider_than_need_be)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(noises); i++) {
-		struct outcome outcome = try_gains(noises[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(trials); i++) {
+		struct outcome outcome = try_pairs(trials[i].before, trials[i].after);
 
-		EXPECT_TRUE(outcome.longest_run <= 20);
-		EXPECT_TRUE(found(outcome.all) >= 0.9);
-
-		/* That memory leaves a mean as uncertain as a spread of 23% would. */
-		EXPECT_TRUE(found(outcome.alone) >= (noises[i].memory > 0 ? 0.8 : 0.9));
-		EXPECT_TRUE(noises[i].is_turing || found(outcome.tenth) >= 0.95);
-
-		EXPECT_TRUE(invented(outcome.none) <= 0.05);
-		EXPECT_TRUE(invented(outcome.alone) <= 0.05);
-		EXPECT_TRUE(invented(outcome.large) <= 0.05);
-		EXPECT_TRUE(outcome.none.with_moved_control <= 0.05 * TRIALS);
+		EXPECT_TRUE(outcome.held >= 0.93);
+		EXPECT_TRUE(outcome.width <= trials[i].widest);
 	}
 }
 
-/* The share of pairs in which a job, whose runs vary by @deviation, shows a gain. */
-static double try_job(int runs, double deviation, double gain)
+/* No interval can see luck that outlasts its timings. */
+TEST(luck_that_outlasts_the_timings_costs_no_more_than_the_manual_says)
 {
-	int found = 0;
+	static const struct noise noises[] = {
+		{ .timings = BATCHES, .deviation = 0.05, .memory = 0.8 },
+		{ .timings = 3, .deviation = 0.05, .memory = 0.5 },
+		{ .timings = BATCHES, .deviation = 0.004, .drift = 0.005 },
+	};
 
+	for (size_t i = 0; i < ARRAY_SIZE(noises); i++)
+		EXPECT_TRUE(try_pairs(noises[i], noises[i]).held_as_printed >= 0.8);
+}
+
+TEST(one_slow_run_of_three_never_reads_as_no_gain)
+{
 	for (int trial = 0; trial < TRIALS; trial++) {
-		struct estimate sides[SIDES];
-		double speeds[runs];
-		enum side side;
+		double gain = 1.06 + fabs(draw()) / 4, times[SIDES][3];
+		struct row row = {};
 
-		for_each_side(side) {
-			double drift = SWING * sin(100 * draw());
-
-			for (int i = 0; i < runs; i++)
-				speeds[i] = 1 + drift + deviation * draw() + (side == AFTER) * gain;
-			sides[side] = estimate_from(speeds, runs);
+		for (int i = 0; i < 3; i++) {
+			times[BEFORE][i] = gain * (1 + 0.002 * draw());
+			times[AFTER][i] = 1 + 0.002 * draw();
 		}
-		found += sides[AFTER].median > sides[BEFORE].median &&
-			 estimate_has_changed(&sides[BEFORE], runs, &sides[AFTER], runs);
+		times[trial % SIDES][trial % 3] *= 1 + fabs(draw());
+		row_set_gain(&row, ratio_of(sample_of(times[BEFORE], 3), sample_of(times[AFTER], 3)));
+		ASSERT_NE(ANSWER_AT_MOST, row_answer(&row));
 	}
-	printf("# %2d runs that vary by %2.0f%%, gain %2.0f%%: shown in %.1f%%\n", runs,
-	       100 * deviation, 100 * gain, 100.0 * found / TRIALS);
-	return (double)found / TRIALS;
 }
 
-TEST(a_repeated_job_shows_its_gain_and_invents_none)
+/* The ends are SciPy's: exp(ttest_ind(log(a), log(b), equal_var=False).confidence_interval()). */
+TEST(the_interval_is_welchs)
 {
-	static const int repeats[] = { 2, 3, 5, 20 };
+	struct sample before = sample_of((double []){ 14.1, 14.0, 14.1 }, 3);
+	struct interval gain = ratio_of(before, sample_of((double []){ 14.0, 12.4, 12.4 }, 3));
 
-	for (size_t i = 0; i < ARRAY_SIZE(repeats); i++) {
-		EXPECT_TRUE(try_job(repeats[i], 0.01, 0) <= 0.05);
-		EXPECT_TRUE(try_job(repeats[i], 0.1, 0) <= 0.05);
-	}
-	EXPECT_TRUE(try_job(3, 0.01, 0.08) >= 0.9);
+	EXPECT_TRUE(fabs(gain.low - 0.91616) < 0.0001 && fabs(gain.high - 1.29547) < 0.0001);
+	gain = ratio_of(sample_of((double []){ 20, 20.4 }, 2),
+			sample_of((double []){ 14, 14.5, 13.8, 14.1 }, 4));
+	EXPECT_TRUE(fabs(gain.low - 1.37041) < 0.0001 && fabs(gain.high - 1.49801) < 0.0001);
 }
 
 /* NOLINTEND(bugprone-suspicious-semicolon) */

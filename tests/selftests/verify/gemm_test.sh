@@ -18,12 +18,6 @@ default_run() {
 		.spread > 0 and .spread < 0.01)'
 }
 
-unsteady_run() {
-	VERIFY=$TCU_BUILD/tcunlock-verify on cc=8.6,sms=1,clock=140000,jitter=150,gemm=90 1 --json
-	card '[.gemm[].size] == [8192, 8192, 8192, 8192] and (.notes[0] | contains("4096 is left out"))'
-	card 'all(.gemm[1:][]; .spread > 0.2 and .uncertainty < 0.012)'
-}
-
 turing() {
 	on "$SMALL" 1 --size 33 --json
 	card '[.gemm[] | [.mode, .size]] == [["fp16_fp16", 33], ["fp16_fp32", 33]]'
@@ -121,7 +115,6 @@ interrupted_run() {
 }
 
 add "the default run" default_run
-add_slow "an unsteady card gets one size, timed for longer" unsteady_run
 add "Turing gets FP16 only, here at an odd size" turing
 add "smaller when memory is short" short_of_memory
 add "memory that goes at the last moment" allocation_fails

@@ -23,30 +23,43 @@ reads() {
 	run_program --compare before.json after.json --json >out || true
 	json "[.comparisons[0].differences[].name] | join(\" \") == \"$2\""
 	run_program --compare before.json after.json >out || true
-	grep -qxF "  Job sdxl: $1" out || fail "it does not read $1"
+	{ cat out && without_intervals out; } | grep -xF "  Job sdxl: $1" || fail "it does not read $1"
 }
 
 plain_gain() {
-	reads 1.38x '' . .
+	reads '1.38x (1.35 to 1.41)' '' . .
 	says "The card's energy: 20 kJ before, 16 kJ after: 20% less"
-	never_says "did not gain"
+	never_says "no gain"
 	never_says "no GEMMs"
 	VERIFY=$TCU_BUILD/test/tcunlock-verify expect 0 --compare before.json after.json --json
 	json '.comparisons[0].job | [.before, .after, .unit, .energy_change] == [69, 50, "seconds", -0.2]'
 }
 
 no_gain() {
-	reads "no change" '' . '.job.seconds.median = 68 | .job.mean_load_percent = 88 |
-		.job.conditions.throttle_reasons = ["power-cap"]'
-	says "The job did not gain. The telemetry:"
-	says "after  88% busy, 1800 MHz, 300 W, limit 350 W, throttled by power-cap"
+	reads "1.01x (0.99 to 1.04), gained no more than 4%" '' . '.job |= (.seconds.median = 68 |
+		.mean_load_percent = 88 | .memory_load_percent = 30 |
+		.conditions.throttle_reasons = ["power-cap"])'
+	says "The job shows no gain."
+	says "after  88% busy, memory 30% busy, 1800 MHz, 300 W, limit 350 W, throttled by power-cap"
+	never_says "waiting on memory"
+}
+
+waits_on_memory() {
+	reads "1.00x, gained no more than 2%" '' . '.job.seconds.median = 69 | .job.memory_load_percent = 80'
+	says "waiting on memory"
+}
+
+scattered() {
+	reads "1.38x, too scattered to tell" '' '.job.seconds.uncertainty = 0.12' .
+	says "time more runs"
+	never_says "no gain"
 }
 
 another_label() {
 	record "$JOB" >before.json
 	record "$JOB | $FASTER | .job.label = \"flux\"" >after.json
 	expect 0 --compare before.json after.json
-	says "The first run has no job of this label."
+	says "The first run has no job of this label"
 	never_says 1.38x
 }
 
@@ -81,8 +94,10 @@ ENABLE='sudo tcunlock enable'
 add "a plain gain, and its energy" plain_gain
 add "a single pair is marked" reads "1.38x, single pair" '' "$SINGLE" "$SINGLE"
 add "no gain gets the telemetry" no_gain
-add "a gain within the noise of few runs" reads "no change" '' '.job.seconds.uncertainty = 0.12' .
-add "a loss" reads 0.50x '' . '.job.seconds.median = 138'
+add "a job that waits on memory" waits_on_memory
+add "runs that scatter are not taken for no gain" scattered
+add "the mean counts where a record has one" reads 1.25x '' . '.job.seconds.mean = 55.2'
+add "a loss" reads "0.50x, slower" '' . '.job.seconds.median = 138'
 add "the job's own rate" reads 1.50x '' "$RATE" "$RATE | .job.figure.median = 3"
 add "or its own time" reads 1.25x '' "$RATE | .job.figure_is_rate = false" \
 	"$RATE | .job.figure_is_rate = false | .job.figure.median = 1.6"

@@ -29,19 +29,20 @@ nothing_is_kept() {
 
 before_and_after() {
 	VERIFY=$SANITIZED work "$CAPPED" 1 '99 5.1 5 4.9' --figure it/s --repeat 3
-	says "Job sdxl: the median of 3 runs, after a warm-up"
+	says "Job sdxl: the mean of 3 runs, after a warm-up"
 	says "5.00  it/s, spread 4.0%"
 	says "Run the same again after the unlock"
 	VERIFY=$SANITIZED work "$FULL,power=200" 0 '99 6.8 7.0' --figure it/s --repeat 2 --svg gain.svg
-	grep -qx '  Job sdxl: 1.38x' out
+	grep -qx '  Job sdxl: 1.38x (1.28 to 1.49)' out
 	grep -qE "energy: .* kJ before, .* kJ after: [0-9]+% (less|more)" out
-	grep -qF '>Job sdxl: 1.38x (it/s)<' gain.svg
+	grep -qF '>Job sdxl, in it/s: 1.38x (1.28 to 1.49)<' gain.svg
 	grep -qF "energy: " gain.svg
 
 	expect 0 --compare "$STATE"/job-*-capped-*.json "$STATE/last.json" --json
-	json '.comparisons[0] | .differences == [] and (.job | .label == "sdxl" and .gain == 1.38 and
+	json '.comparisons[0] | .differences == [] and (.job | .label == "sdxl" and .gain_low > 1 and
 		.gain_from == "unlock" and (.single | not) and .energy_change != null)'
-	card '.job | .runs == 2 and .peak_load_percent == 100 and .seconds.median > 0.1 and
+	card '.job | .runs == 2 and .peak_load_percent == 100 and .memory_load_percent > 0 and
+		.figure.median == 6.9 and .seconds.median > 0.1 and
 		.joules.median > 20 and .compute_processes == 1 and (.conditions | .power_w == 200 and
 		.sm_clock_mhz == 1700 and .other_compute_processes == 0 and .throttle_reasons == [])'
 	! grep -rE 'secret|bash|speed' "$STATE" || fail "a record has the command"
@@ -54,6 +55,13 @@ either_order() {
 	json '.comparisons[0] | .before == "capped" and
 		(.job | .gain == 1.5 and .single and .joules_after > 0)'
 	complains "4 it/s"
+}
+
+from_release() {
+	install -D "$TOP/tests/selftests/verify/format-1-job.json" \
+		"$STATE/job-4f175bec887ace02-capped-$ADDRESS.json"
+	work "$FULL" 0 '99 6.9 7 7.1' --figure it/s --repeat 3 --json
+	json '.comparisons[0].job | .before == 5 and .answer == "gained" and .gain_low < 1.4'
 }
 
 keeps_good_runs() {
@@ -87,7 +95,7 @@ label_stays_text() {
 	on "$SMALL" 1 --run "$label" -- true
 	VERIFY=$SANITIZED on "$SMALL,capped=none" 0 --run "$label" --svg gain.svg -- true
 	[ "$(grep -cF "Job $shown: " out)" = 2 ]
-	xmllint --xpath 'string(/)' gain.svg | grep -F "Job $shown: "
+	xmllint --xpath 'string(/)' gain.svg | grep -F "Job $shown, in seconds: "
 	expect 0 --show "$STATE/last.json" --json
 	card --arg shown "$shown" '.job.label == $shown'
 	! find state -type f | grep -vE '^state/tcunlock/[a-z0-9:.-]+$' || fail "that is no plain name"
@@ -265,6 +273,7 @@ usage() {
 
 add "a job before and after, in the table, JSON and SVG" before_and_after
 add_slow "the full run may come first, and need not count its energy" either_order
+add "a job that the second release kept still serves" from_release
 add "no later run displaces a good one, or a baseline" keeps_good_runs
 add_slow "a job's history is bounded" bounded
 add "a label stays text" label_stays_text

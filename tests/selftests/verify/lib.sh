@@ -62,6 +62,11 @@ record() {
 			bf16_fp32: {flop_per_sm_clock: 511.7}}} | '"${*: -1}"']}'
 }
 
+# without_intervals FILE
+without_intervals() {
+	sed -E 's/x \([0-9.]+ to [0-9.]+\)/x/' "$1"
+}
+
 need_root() {
 	[ "$EUID" = 0 ] || skip "not root"
 }

@@ -183,6 +183,8 @@ saves_whole_or_not_at_all() {
 add "a saved record shows as the run did, with no GPU" round_trip
 add "format 1 opens whole" format_1 format-1.json 0
 add "so does a baseline in it" format_1 format-1-baseline.json 1
+add "and one with uncertainties, from the second release" format_1 format-1-uncertainty.json 1
+add "and its job, which has only medians" format_1 format-1-job.json 1
 add "a record names no machine" anonymous
 add "the least that a record needs" judged . 1 capped
 add "a stored verdict counts for nothing" judged '.verdict = "full" | .modes[].verdict = "full"' 1 capped

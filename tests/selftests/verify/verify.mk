@@ -25,7 +25,7 @@ VERIFY_TEST_LINK = $(CC) $(CPPFLAGS) $(VERIFY_CPPFLAGS) -isystem $(KSELFTEST) $(
 
 $(BUILD)/selftests/verify/gain_test: tests/selftests/verify/gain_test.c \
 		$(patsubst %.c,$(BUILD)/obj-verify/%.o,$(RECORD_SOURCES) $(LIB_SOURCES) \
-		tools/verify/measure/batches.c module/logic/targets.c) | $(CACHE)/linux
+		module/logic/targets.c) | $(CACHE)/linux
 	@mkdir -p $(@D)
 	$(VERIFY_TEST_LINK)
 

@@ -74,14 +74,14 @@ static double count_processes(typeof(nvml.compute_processes) call, struct nvml_d
 	return !code || code == NVML_ERROR_INSUFFICIENT_SIZE ? (double)count : NAN;
 }
 
-double telemetry_load(const struct telemetry *telemetry)
+struct load telemetry_load(const struct telemetry *telemetry)
 {
 	struct utilization load;
 
 	if (!telemetry->device || !nvml.utilization ||
 	    nvml.utilization(telemetry->device, (struct nvml_utilization *)&load))
-		return NAN;
-	return load.gpu;
+		return (struct load){ NAN, NAN };
+	return (struct load){ load.gpu, load.memory };
 }
 
 double telemetry_watts(const struct telemetry *telemetry)
@@ -109,7 +109,7 @@ void telemetry_look_for_others(struct telemetry *telemetry)
 	int tries;
 
 	for (tries = 1;; tries++) {
-		telemetry->load_before = telemetry_load(telemetry);
+		telemetry->load_before = telemetry_load(telemetry).card;
 		if (!(telemetry->load_before >= BUSY_PERCENT) || tries == LOAD_TRIES)
 			break;
 		usleep(LOAD_PAUSE_US);

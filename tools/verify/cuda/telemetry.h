@@ -17,6 +17,11 @@ struct telemetry {
 	double load_before;		/* in percent */
 };
 
+/* For how much of the time the card ran a kernel, and its memory was read or written. */
+struct load {
+	double card, memory;		/* in percent */
+};
+
 /* What was seen while one figure was taken. Start it zeroed. */
 struct sampler {
 	double samples[READING_COUNT][MAX_SAMPLES];
@@ -39,7 +44,7 @@ void telemetry_attach(struct telemetry *telemetry, struct card_record *card);
 void telemetry_look_for_others(struct telemetry *telemetry);
 
 /* Single readings, or NaN. The energy is counted from when the driver was loaded. */
-double telemetry_load(const struct telemetry *telemetry);
+struct load telemetry_load(const struct telemetry *telemetry);
 double telemetry_watts(const struct telemetry *telemetry);
 double telemetry_joules(const struct telemetry *telemetry);
 double telemetry_processes(const struct telemetry *telemetry);

@@ -10,7 +10,7 @@
 #include "job.h"
 #include "lib/output.h"
 #include "measure/machine.h"
-#include "record/change.h"
+#include "record/interval.h"
 #include "record/stats.h"
 #include "record/verdict.h"
 #include "watch.h"
@@ -121,7 +121,7 @@ static void sum_up(struct runs *runs, struct job *job, int card)
 		values[i] = runs->joules[i][card];
 	job->joules = estimate_from(values, runs->count);
 
-	other_cpus = runs->other_cpu_seconds / (mean(runs->seconds, runs->count) * runs->count);
+	other_cpus = runs->other_cpu_seconds / (job->seconds.mean * runs->count);
 	job->other_cpus = other_cpus < 0 ? 0 : round_to(other_cpus, 1);
 }
 

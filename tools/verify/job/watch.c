@@ -18,7 +18,7 @@ struct average {
 
 struct watched_card {
 	struct telemetry telemetry;
-	struct average load;
+	struct average load, memory_load;
 	double peak_load, processes;
 	double others, load_before;	/* the most, between the runs */
 
@@ -53,9 +53,11 @@ static double average_of(const struct average *average)
 static void sample(struct watched_card *card)
 {
 	const struct telemetry *telemetry = &card->telemetry;
-	double load = telemetry_load(telemetry);
+	struct load loads = telemetry_load(telemetry);
+	double load = loads.card;
 
 	average_add(&card->load, load);
+	average_add(&card->memory_load, loads.memory);
 	average_add(&card->watts, telemetry_watts(telemetry));
 	card->peak_load = fmax(card->peak_load, load);
 	telemetry_sample(telemetry, load >= BUSY_PERCENT ? &card->working : &card->waiting);
@@ -159,6 +161,7 @@ void watch_finish(struct watch *watch)
 		job->conditions.readings[READING_COMPUTE_PROCESSES] = card->others;
 		job->conditions.readings[READING_LOAD_BEFORE] = card->load_before;
 		job->mean_load = round(average_of(&card->load));
+		job->memory_load = round(average_of(&card->memory_load));
 		job->peak_load = card->peak_load;
 		job->processes = card->processes;
 	}

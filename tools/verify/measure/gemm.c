@@ -2,23 +2,33 @@
 /* Times cuBLAS's matrix products (GEMMs) in each mode, and checks their outputs. */
 #include <math.h>
 
-#include "batches.h"
 #include "gemm.h"
 #include "interrupt.h"
 #include "product.h"
+#include "record/interval.h"
 #include "show/terminal.h"
 
 #define LARGE_SIZE	8192
 #define SMALL_SIZE	4096
 
+/* Products are queued in batches of about this long, so the card never waits for the host. */
+#define BATCH_SECONDS	0.04
+#define MAX_BATCHES	128
+
+/* This lets the clock rise from idle, and then fall to the power limit. */
+#define WARM_UP_SECONDS	0.5
 #define WARM_UP_BATCHES	32
+
+/*
+ * What a run of 20 s leaves for each of eight GEMMs. To stop as soon as the
+ * timings look steady would be quicker, but makes intervals too narrow.
+ */
+#define TIMED_SECONDS	1.4
 
 struct timing_run {
 	struct product product;
 	const struct telemetry *telemetry;
 	int runs_per_batch;
-	double shares_left;		/* at this size */
-	double spent;			/* in batches, in seconds */
 };
 
 static int run_batch(struct timing_run *run, struct sampler *sampler, double *seconds)
@@ -32,7 +42,6 @@ static int run_batch(struct timing_run *run, struct sampler *sampler, double *se
 	if (!err && sampler)
 		telemetry_sample(run->telemetry, sampler);
 	err = err ?: gpu_timer_read(gpu, seconds);
-	run->spent += *seconds;
 	return err ?: check_interrupt();
 }
 
@@ -48,20 +57,27 @@ static int warm_up(struct timing_run *run)
 	return err;
 }
 
-static int time_batches(struct timing_run *run, struct batches *batches, struct gemm *gemm)
+static int time_batches(struct timing_run *run, struct gemm *gemm)
 {
-	double teraflop = 2 * pow(gemm->size, 3) * run->runs_per_batch / 1e12, seconds = 0;
+	double teraflop = 2 * pow(gemm->size, 3) * run->runs_per_batch / 1e12;
+	double tflops[MAX_BATCHES], total = 0, seconds = 0;
 	struct sampler sampler = {};
+	struct estimate estimate;
+	int count = 0;
 
-	while (!batches_are_enough(batches)) {
+	while (count < GROUPS || (count < MAX_BATCHES && total < TIMED_SECONDS)) {
 		int err = run_batch(run, &sampler, &seconds);
 
 		if (err)
 			return err;
-		batches_add(batches, teraflop, seconds);
+		tflops[count++] = teraflop / seconds;
+		total += seconds;
 	}
 
-	batches_sum_up(batches, gemm);
+	estimate = estimate_from(tflops, count);
+	gemm->tflops = estimate.mean;
+	gemm->spread = estimate.spread;
+	gemm->uncertainty = estimate.uncertainty;
 	sampler_finish(&sampler, &gemm->conditions);
 	return 0;
 }
@@ -70,16 +86,14 @@ static int time_batches(struct timing_run *run, struct batches *batches, struct 
 static int measure(struct timing_run *run, struct gemm *gemm)
 {
 	struct product *product = &run->product;
-	struct batches batches;
 	int err;
 
-	batches_init(&batches, gemm->mode, run->spent, run->shares_left);
 	err = product_fill_inputs(product) ?: product_poison(product, 0) ?:
 	      product_size_batch(product, BATCH_SECONDS, &run->runs_per_batch) ?:
 	      product_check(product, gemm);
 	if (err || gemm->is_wrong)
 		return err;
-	return warm_up(run) ?: product_poison(product, 0) ?: time_batches(run, &batches, gemm) ?:
+	return warm_up(run) ?: product_poison(product, 0) ?: time_batches(run, gemm) ?:
 	       product_check(product, gemm);
 }
 
@@ -127,28 +141,13 @@ static int add_gemms(struct timing_run *run, int size,
 	const struct card_record *card = run->product.gpu->card;
 	int err = 0;
 
-	run->shares_left = 0;
-	for (kind = gemm_kinds; kind < end; kind++)
-		run->shares_left += is_wanted(card, kind) ? batches_share(kind->mode) : 0;
-
 	for (kind = gemm_kinds; kind < end && !err && !card_is_wrong(card); kind++) {
 		if (!is_wanted(card, kind))
 			continue;
 		run->product.kind = kind;
 		err = add_gemm(run, size);
-		run->shares_left -= batches_share(kind->mode);
 	}
 	return err;
-}
-
-static int add_second_size(struct timing_run *run)
-{
-	if (has_time_for_second_size(run->spent))
-		return add_gemms(run, SMALL_SIZE, has_large_size);
-	card_note(run->product.gpu->card,
-		  "The timings took long to settle, so size %d is left out. --size can time it.",
-		  SMALL_SIZE);
-	return 0;
 }
 
 static int compare_gemms(const void *left, const void *right)
@@ -166,7 +165,7 @@ int measure_gemms(struct gpu *gpu, struct cublas *cublas, const struct telemetry
 	struct card_record *card = gpu->card;
 
 	if (!err && !size)
-		err = add_second_size(&run);
+		err = add_gemms(&run, SMALL_SIZE, has_large_size);
 	qsort(card->gemms, card->gemm_count, sizeof(*card->gemms), compare_gemms);
 	return err;
 }

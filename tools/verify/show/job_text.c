@@ -7,25 +7,33 @@
 #include "lib/output.h"
 #include "terminal.h"
 
+/* From here on, a card spends more of its working time on its memory than not. */
+#define MOSTLY	0.5
+
 static void say_estimate(const char *name, const struct estimate *estimate, const char *unit)
 {
+	double value = estimate_value(estimate);
 	char spread[WORD_SIZE] = "";
 
 	if (!isnan(estimate->spread))
 		snprintf(spread, sizeof(spread), ", spread %.1f%%", 100 * estimate->spread);
-	if (!isnan(estimate->median))
-		say(LABEL "%8.*f  %s%s", name, job_decimals(estimate->median), estimate->median,
-		    unit, spread);
+	if (!isnan(value))
+		say(LABEL "%8.*f  %s%s", name, job_decimals(value), value, unit, spread);
 }
 
 /* As a new string. */
 static char *describe_telemetry(const struct job *job)
 {
 	char *conditions __free(text) = conditions_describe(&job->conditions);
+	struct words parts __free(words) = {};
 
-	if (isnan(job->mean_load))
-		return xstrdup(*conditions ? conditions : "none recorded");
-	return xasprintf("%.0f%% busy%s%s", job->mean_load, *conditions ? ", " : "", conditions);
+	if (!isnan(job->mean_load))
+		words_add(&parts, "%.0f%% busy", job->mean_load);
+	if (!isnan(job->memory_load))
+		words_add(&parts, "memory %.0f%% busy", job->memory_load);
+	if (*conditions)
+		words_add(&parts, "%s", conditions);
+	return parts.count ? words_join(&parts, ", ") : xstrdup("none recorded");
 }
 
 void print_job(const struct job *job)
@@ -37,7 +45,9 @@ void print_job(const struct job *job)
 	if (job->runs == 1)
 		print_in(BOLD, "\n  Job %s: a single run%s\n", label, warm_up);
 	else
-		print_in(BOLD, "\n  Job %s: the median of %d runs%s\n", label, job->runs, warm_up);
+		print_in(BOLD, "\n  Job %s: the %s of %d runs%s\n", label,
+			 job->seconds.mean > 0 || job->figure.mean > 0 ? "mean" : "median",
+			 job->runs, warm_up);
 	say_estimate("Its own figure", &job->figure, job->unit);
 	say_estimate("Time", &job->seconds, "seconds");
 	say_estimate("Card's energy", &job->joules, "J");
@@ -61,16 +71,21 @@ static void print_bars(const struct job_gain *job)
 	}
 }
 
-/* The telemetry and no more: it cannot show why. */
+/* The telemetry can hint at a cause, but not prove one. */
 static void say_no_gain(const struct comparison *comparison)
 {
+	const struct job *job = &comparison->cards[AFTER]->job;
 	enum side side;
 
-	puts("\n  The job did not gain. The telemetry:");
+	puts("\n  The job shows no gain. The telemetry:");
 	for_each_side(side) {
 		char *telemetry __free(text) = describe_telemetry(&comparison->cards[side]->job);
 
 		say("  %-7s%s", side_names[side], telemetry);
+	}
+	if (!job_hardly_used_card(job) && job->memory_load > MOSTLY * job->mean_load) {
+		puts("  The card's memory was busy for most of the time that the card worked.");
+		puts("  So the job may be waiting on memory, which the unlock does not speed up.");
 	}
 }
 
@@ -86,8 +101,8 @@ void print_job_gain(const struct comparison *comparison)
 	print_bars(job);
 	if (energy)
 		say("  The card's energy: %s", energy);
-	if (job->row.is_single)
-		puts("  Chance or a cache can move a single run. Use --repeat 3 on both sides.");
-	if (job->row.source == SOURCE_NONE)
+	if (row_advice(&job->row))
+		say("  %s", row_advice(&job->row));
+	if (job->row.source == SOURCE_NONE && row_answer(&job->row) != ANSWER_UNCLEAR)
 		say_no_gain(comparison);
 }

@@ -9,7 +9,7 @@
 #include "record/verdict.h"
 #include "svg.h"
 
-#define WIDTH		900
+#define WIDTH		1080
 #define MARGIN		20
 #define BAR_LEFT	160
 #define BAR_LENGTH	440
@@ -94,6 +94,14 @@ static void draw_row(struct canvas *canvas, const struct row *row, const char *l
 	}
 }
 
+static void draw_advice(struct canvas *canvas, const char *advice)
+{
+	if (!advice)
+		return;
+	canvas->y += GAP + LINE_HEIGHT;
+	draw_text(canvas, MARGIN, "advice", "%s", advice);
+}
+
 static void draw_job(struct canvas *canvas, const struct job_gain *job, enum side first)
 {
 	char *energy __free(text) = describe_energy_change(job);
@@ -101,14 +109,14 @@ static void draw_job(struct canvas *canvas, const struct job_gain *job, enum sid
 	char gain[WORD_SIZE];
 
 	canvas->y += 2 * LINE_HEIGHT;
-	draw_text(canvas, MARGIN, "heading", "Job %s%s%s (%s)", job->label,
-		  first == BEFORE ? ": " : "", first == BEFORE ? row_gain(row, gain) : "",
-		  job->unit);
+	draw_text(canvas, MARGIN, "heading", "Job %s, in %s%s%s", job->label, job->unit,
+		  first == BEFORE ? ": " : "", first == BEFORE ? row_gain(row, gain) : "");
 	draw_row(canvas, row, "", fmax(row->sides[BEFORE].value, row->sides[AFTER].value), first);
 	if (energy && first == BEFORE) {
 		canvas->y += GAP + LINE_HEIGHT;
 		draw_text(canvas, MARGIN, "value", "The card's energy: %s", energy);
 	}
+	draw_advice(canvas, first == BEFORE ? row_advice(row) : NULL);
 }
 
 static void draw_card(struct canvas *canvas, const struct comparison *comparison)
@@ -135,6 +143,7 @@ static void draw_card(struct canvas *canvas, const struct comparison *comparison
 		}
 		draw_row(canvas, row, row_label(row, label), row_scale(comparison, row), first);
 	}
+	draw_advice(canvas, first == BEFORE ? gemm_advice(comparison) : NULL);
 	if (comparison->job.label)
 		draw_job(canvas, &comparison->job, first);
 

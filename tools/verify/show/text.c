@@ -263,6 +263,8 @@ void print_comparison(const struct comparison *comparison)
 			print_in(BOLD, "\n  %s\n", heading);
 		print_row(row, row_scale(comparison, row));
 	}
+	if (gemm_advice(comparison))
+		printf("\n  %s\n", gemm_advice(comparison));
 	say_lags(comparison);
 	if (comparison->job.label)
 		print_job_gain(comparison);

@@ -41,7 +41,7 @@ struct card {
 	int speed_percent[MODE_COUNT];
 	int odd_sm, busy_percent, migrate_percent, compute_processes, graphics_processes;
 	int clock_mhz, power_w, limit_w, default_limit_w, temperature, reasons;
-	int gemm_percent, jitter_permille;
+	int gemm_percent, jitter_permille, memory_busy_percent;
 	int slowdown_after, clock_change_every, flip_after, crash_after, capped_from;
 	char job_file[256];
 	bool no_tensor_cores, nvml_unsupported, no_energy_counter, gemm_wrong, gemm_unwritten;

@@ -38,6 +38,7 @@ static const struct number_key {
 	{ "crash_after", offsetof(struct card, crash_after), 10, 1, INT_MAX, 0 },
 	{ "capped_from", offsetof(struct card, capped_from), 10, 1, INT_MAX, 0 },
 	{ "gemm", offsetof(struct card, gemm_percent), 10, 1, INT_MAX, 95 },
+	{ "memory_busy", offsetof(struct card, memory_busy_percent), 10, 0, 100, 30 },
 	{ "jitter", offsetof(struct card, jitter_permille), 10, 0, 999, 3 },
 	{ "flip_after", offsetof(struct card, flip_after), 10, 1, INT_MAX, 0 },
 };
