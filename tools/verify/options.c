@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "job/figure.h"
 #include "lib/alloc.h"
 #include "lib/output.h"
 #include "logic/version.h"
@@ -22,7 +21,8 @@
 
 enum {
 	OPT_DEVICE = UCHAR_MAX + 1, OPT_QUICK, OPT_SIZE, OPT_SOAK, OPT_CUBLAS, OPT_ROOT, OPT_SHOW,
-	OPT_COMPARE, OPT_JSON, OPT_SAVE, OPT_SVG, OPT_RUN, OPT_REPEAT, OPT_FIGURE, OPT_VERSION,
+	OPT_COMPARE, OPT_JSON, OPT_SAVE, OPT_SVG, OPT_RUN, OPT_REPEAT, OPT_FIGURE, OPT_MATCH,
+	OPT_VERSION,
 };
 
 static const struct option known[] = {
@@ -33,6 +33,7 @@ static const struct option known[] = {
 	{ "run", required_argument, NULL, OPT_RUN },
 	{ "repeat", required_argument, NULL, OPT_REPEAT },
 	{ "figure", required_argument, NULL, OPT_FIGURE },
+	{ "match", required_argument, NULL, OPT_MATCH },
 	{ "cublas", required_argument, NULL, OPT_CUBLAS },
 	{ "root", required_argument, NULL, OPT_ROOT },
 	{ "show", required_argument, NULL, OPT_SHOW },
@@ -58,7 +59,9 @@ static const char help[] =
 	"  --soak SECONDS             checked GEMMs for this long, instead of GEMM figures\n"
 	"  --run LABEL -- COMMAND...  time your own job, instead of GEMM figures\n"
 	"  --repeat N                 with --run: N timed runs, after one to warm up\n"
-	"  --figure UNIT              with --run: use the speed that it prints, such as it/s\n"
+	"  --figure JOB|UNIT          with --run: use the speed that it prints, such as comfyui\n"
+	"                             or it/s; end a server with Ctrl-C\n"
+	"  --match REGEX              with --figure UNIT: the speed is in REGEX's first group\n"
 	"  --cublas PATH              use this cuBLAS library, or the one in this folder\n"
 	"  --root DIR                 look for /sys, /proc and toolkits under DIR\n"
 	"  --show FILE                judge and print a saved record; needs no GPU\n"
@@ -99,13 +102,13 @@ static void add_device(struct tcu_targets *devices, const char *text)
 	devices->all = false;
 }
 
-static void set_path(const char **path, const char *option, const char *text)
+static void set_once(const char **value, const char *option, const char *text)
 {
-	if (*path)
+	if (*value)
 		usage_error("%s is given twice", option);
 	if (!text || !*text)
 		usage_error("%s needs a value", option);
-	*path = text;
+	*value = text;
 }
 
 static void set_words(const char **words, const char *option, const char *text)
@@ -114,7 +117,7 @@ static void set_words(const char **words, const char *option, const char *text)
 		usage_error("%s needs a value", option);
 	if (strlen(text) >= WORD_SIZE)
 		usage_error("%s takes at most %d bytes", option, WORD_SIZE - 1);
-	set_path(words, option, text);
+	set_once(words, option, text);
 }
 
 static void take_word(struct options *options, const char *word)
@@ -151,21 +154,23 @@ static void take_option(struct options *options, int option, const char *word)
 		return;
 	case OPT_FIGURE:
 		return set_words(&options->job.figure, "--figure", optarg);
+	case OPT_MATCH:
+		return set_once(&options->job.match, "--match", optarg);
 	case OPT_CUBLAS:
-		return set_path(&run->cublas, "--cublas", optarg);
+		return set_once(&run->cublas, "--cublas", optarg);
 	case OPT_ROOT:
-		return set_path(&run->root, "--root", optarg);
+		return set_once(&run->root, "--root", optarg);
 	case OPT_SHOW:
-		return set_path(&options->after, "--show or AFTER", optarg);
+		return set_once(&options->after, "--show or AFTER", optarg);
 	case OPT_COMPARE:
-		return set_path(&options->before, "--compare", optarg);
+		return set_once(&options->before, "--compare", optarg);
 	case OPT_JSON:
 		options->json = true;
 		return;
 	case OPT_SAVE:
-		return set_path(&options->save, "--save", optarg);
+		return set_once(&options->save, "--save", optarg);
 	case OPT_SVG:
-		return set_path(&options->svg, "--svg", optarg);
+		return set_once(&options->svg, "--svg", optarg);
 	case 'h':
 		print_and_exit(help);
 	case OPT_VERSION:
@@ -177,6 +182,16 @@ static void take_option(struct options *options, int option, const char *word)
 	}
 }
 
+static void take_figure(struct job_options *job)
+{
+	static struct finder finder;
+	char *problem __free(text) = finder_init(&finder, job->figure, job->match);
+
+	if (problem)
+		usage_error("%s", problem);
+	job->finder = &finder;
+}
+
 static void take_command(struct options *options, char **command)
 {
 	struct run_options *run = &options->run;
@@ -185,9 +200,8 @@ static void take_command(struct options *options, char **command)
 		usage_error("--run needs a command; " COMMAND_PLACE);
 	if (run->size || run->soak_seconds || run->cublas || options->after)
 		usage_error("--run excludes --size, --soak, --cublas, --show and AFTER");
-	if (options->job.figure && figure_kind(options->job.figure) == FIGURE_UNKNOWN)
-		usage_error("--figure takes a rate such as it/s, or a time such as ms, not '%s'",
-			    options->job.figure);
+	if (options->job.figure)
+		take_figure(&options->job);
 	options->job.command = command;
 	options->job.spares_stdout = options->json;
 	run->quick = true;
@@ -206,6 +220,8 @@ void parse_options(struct options *options, int argc, char **argv)
 			break;
 		take_option(options, option, word);
 	}
+	if (options->job.match && !options->job.figure)
+		usage_error("--match goes with --figure, which gives the unit");
 	if (options->job.label)
 		take_command(options, argv + optind);
 	else if (options->job.repeats || options->job.figure)

@@ -105,8 +105,8 @@ int nvmlDeviceGetUtilizationRates(struct card *card, struct utilization *utiliza
 {
 	int error = enter_card(card);
 
-	if (!error && runs_job(card))
-		log_line("job");
+	if (!error && *card->job_file)
+		log_line(runs_job(card) ? "job" : "no-job");
 	if (!error)
 		*utilization = (struct utilization) {
 			.gpu = is_working(card) ? 100 : card->busy_percent,

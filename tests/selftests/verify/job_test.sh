@@ -14,7 +14,7 @@ FULL=$CAPPED,capped=none
 # It prints the next of its speeds, after it has kept the fake card busy for two samples. A speed
 # of 99 is a warm-up's, which is not sampled.
 WORK_SCRIPT='read -r speed rest <speeds; echo "$rest" >speeds; : >log; : >working
-	until mapfile -t seen <log; [ ${#seen[@]} -ge 2 -o $speed = 99 ]; do sleep 0.05; done
+	until [ "$(grep -cx job log)" -ge 2 -o $speed = 99 ]; do sleep 0.05; done
 	rm working; echo "$speed it/s" # secret'
 
 # work CARDS STATUS SPEEDS [ARGUMENT...]
@@ -164,8 +164,20 @@ no_figure() {
 	[ "$(cat out)" = once ]
 	nothing_is_kept
 	on "$SMALL" 2 --run a --figure it/s -- true
-	complains "printed no figure in 'it/s'"
+	complains "printed no figure for 'it/s'"
 	expect 1 --show "$STATE"/job-*
+}
+
+unreadable() {
+	on "$SMALL" 2 --run a --figure it/s --json -- printf '%s\n' '5 it/s' 'now 1 234 it/s'
+	complains "no figure can be read for sure in: now 1 234 it/s"
+	card '.job.figure == null'
+}
+
+by_expression() {
+	on "$SMALL" 1 --run a --figure it/s --match 'a=([^ ]*)' -- echo a=4 b=9
+	on "$SMALL,capped=none" 0 --run a --figure it/s --match 'b=([^ ]*)' --json -- echo a=4 b=9
+	json '.comparisons[0] | .job.gain == 2.25 and any(.differences[]; .name == "command")'
 }
 
 # signalled SIGNAL STATUS [ARGUMENT...]: the job catches it, and ends well.
@@ -218,7 +230,7 @@ keyboard_interrupt() {
 		select(undef, undef, undef, 0.1) until $n or ++$tries > 300;
 		kill(CONT, getppid); select(undef, undef, undef, 0.5); print "got $n\n"' || [ $? = 2 ]
 	says "got 1"
-	says "interrupted by SIGINT"
+	says "nothing is saved"
 }
 
 real_tqdm() {
@@ -268,6 +280,12 @@ usage() {
 	misuse "go with --run" --repeat 3
 	misuse "from 1 to 100" --run a --repeat 0 -- true
 	misuse "takes a rate such as it/s" --run a --figure loss -- true
+	complains "comfyui, tqdm"
+	misuse "takes a rate such as it/s" --run a --figure 'it/s...' -- true
+	misuse "--match goes with --figure" --run a --match '(.*)' -- true
+	misuse "takes only the figure's unit" --run a --figure tqdm --match '(.*)' -- true
+	misuse "--match '(': Unmatched" --run a --figure s --match '(' -- true
+	misuse "needs parentheses" --run a --figure s --match 'took .*' -- true
 	misuse "--run excludes" --run a --soak 1 -- true
 }
 
@@ -289,6 +307,8 @@ add_slow "or crashes" fails "ended by signal 9" sh -c 'kill -KILL $$'
 add_slow "or cannot start" fails "cannot run 'no such job': No such file" 'no such job'
 add_slow "or is paused" fails "was paused" sh -c 'kill -CONT $PPID; sleep 0.2'
 add_slow "a job that prints no figure" no_figure
+add "a figure that could be read in two ways is quoted" unreadable
+add "--match picks the figure, and counts as part of the command" by_expression
 add_slow "SIGINT reaches the job" signalled INT 2
 add "SIGTERM reaches the job, whose success then counts for nothing" signalled TERM 2 --figure s
 add_slow "and a hang-up" signalled HUP 2

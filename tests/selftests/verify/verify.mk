@@ -30,7 +30,7 @@ $(BUILD)/selftests/verify/gain_test: tests/selftests/verify/gain_test.c \
 	$(VERIFY_TEST_LINK)
 
 $(BUILD)/selftests/verify/figure_test: tests/selftests/verify/figure_test.c \
-		$(patsubst %,$(BUILD)/test/obj-verify/tools/%.o,verify/job/figure lib/words \
-		lib/alloc lib/program) | $(CACHE)/linux
+		$(patsubst %,$(BUILD)/test/obj-verify/tools/%.o,lib/words lib/alloc lib/program \
+		$(addprefix verify/job/,amount figure named_jobs unit)) | $(CACHE)/linux
 	@mkdir -p $(@D)
 	$(VERIFY_TEST_LINK) $(SANITIZE)

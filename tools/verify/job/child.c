@@ -158,8 +158,6 @@ static void insist_on_success(int status)
 		    strsignal(WTERMSIG(status)));
 	if (WEXITSTATUS(status))
 		die("the job failed with exit status %d; " NOT_KEPT, WEXITSTATUS(status));
-	if (was_paused)
-		die("the job was paused, which spoils its time; " NOT_KEPT);
 }
 
 static double seconds_in(struct timeval time)
@@ -167,7 +165,8 @@ static double seconds_in(struct timeval time)
 	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-struct child_times run_child(char **command, int output, struct finder *finder)
+struct child_times run_child(char **command, int output, struct finder *finder,
+			     bool may_be_server)
 {
 	struct sigaction before[ARRAY_SIZE(caught)];
 	struct child_times times;
@@ -195,6 +194,10 @@ struct child_times run_child(char **command, int output, struct finder *finder)
 	child = 0;
 	restore_signals(before);
 	relay_close(&relay);
-	insist_on_success(status);
+	times.was_interrupted = may_be_server && ending_signal == SIGINT;
+	if (!times.was_interrupted)
+		insist_on_success(status);
+	if (was_paused)
+		die("the job was paused, which spoils its time; " NOT_KEPT);
 	return times;
 }

@@ -1,151 +1,197 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Finds a number with its unit in a job's output, as in these:
- *
- *   100%|#####| 20/20 [00:04<00:00,  4.87it/s]
- *   eval time = 5120.30 ms / 255 runs ( 20.08 ms per token, 49.80 tokens per second)
- *   {'train_runtime': 81.2, 'train_samples_per_second': 12.3}
- *
- * The last one counts, since a progress bar ends on its average. A cleverer
- * choice could fall on one bar in the capped run and on another in the full one.
- */
-#include <ctype.h>
+/* Cuts a job's output into lines, and picks out those that have its figure. */
 #include <math.h>
 #include <stdio.h>
 
+#include "amount.h"
 #include "figure.h"
+#include "unit.h"
 
 #define GAP		"..."
 #define ESCAPE		0x1b
-#define DIGITS		"0123456789"
 
-/* A guess at which way a figure is better could turn a loss into a gain. */
-#define TIME_UNIT	"@(s|sec|secs|second|seconds|ms|us|min|minute|minutes)"
-#define PER		"@(/| / | per |_per_)"
-#define RATES		"@(?*" PER TIME_UNIT "|*@(FLOP|flop)[Ss]|fps|FPS|tps|TPS|avg_ts)"
-#define TIMES		"@(" TIME_UNIT "?(" PER "?*)|*runtime)"
-
-/* What tqdm's unit_scale puts before a unit, each a thousand times the last. */
-static const char prefixes[] = "kMG";
-
-static const char *unit_of(const char *wanted)
+static const struct named_job *job_named(const char *name)
 {
+	const struct named_job *job;
+
+	for (job = named_jobs; job->name; job++)
+		if (!strcasecmp(name, job->name))
+			return job;
+	return NULL;
+}
+
+static const struct named_job *job_that_answers_to(const char *unit)
+{
+	const struct named_job *job;
+
+	for (job = named_jobs; job->name; job++)
+		if (job->answers_to_unit && !strcmp(unit, job->unit))
+			return job;
+	return NULL;
+}
+
+static char *describe_choices(const char *wanted)
+{
+	struct words names __free(words) = {};
+	char *list __free(text) = NULL;
+	const struct named_job *job;
+
+	for (job = named_jobs; job->name; job++)
+		words_add(&names, "%s", job->name);
+	list = words_join(&names, ", ");
+	return xasprintf("--figure takes a rate such as it/s, a time such as ms, %s (%s), not '%s'",
+			 "or a job's name", list, wanted);
+}
+
+static char *add_form(struct finder *finder, const char *pattern)
+{
+	regex_t *form = &finder->forms[finder->form_count];
+	int err = regcomp(form, pattern, REG_EXTENDED);
+	char cause[WORD_SIZE] = "it needs parentheses around the figure";
+
+	if (err)
+		regerror(err, form, cause, sizeof(cause));
+	else
+		finder->form_count++;
+	return err || !form->re_nsub ? xasprintf("--match '%s': %s", pattern, cause) : NULL;
+}
+
+static void add_job(struct finder *finder, const struct named_job *job)
+{
+	int i;
+
+	finder->job = job;
+	for (i = 0; i < MAX_FORMS && job->forms[i]; i++)
+		if (add_form(finder, job->forms[i]))
+			abort();
+	if (job->no_run && regcomp(&finder->no_run, job->no_run, REG_EXTENDED | REG_NOSUB))
+		abort();
+}
+
+char *finder_init(struct finder *finder, const char *wanted, const char *match)
+{
+	const struct named_job *job = job_named(wanted);
 	const char *gap = strstr(wanted, GAP);
 
-	return gap ? gap + strlen(GAP) + strspn(gap + strlen(GAP), " ") : wanted;
-}
-
-enum figure_kind figure_kind(const char *wanted)
-{
-	if (matches(unit_of(wanted), TIMES))
-		return FIGURE_TIME;
-	return matches(unit_of(wanted), RATES) ? FIGURE_RATE : FIGURE_UNKNOWN;
-}
-
-void finder_init(struct finder *finder, const char *wanted)
-{
-	const char *unit = unit_of(wanted), *gap = strstr(wanted, GAP);
-
-	*finder = (struct finder){ .figure = NAN };
+	*finder = (struct finder){
+		.unit = job ? job->unit : gap ? skip_blanks(gap + strlen(GAP)) : wanted,
+		.recorded_unit = job ? job->unit : wanted,
+		.is_by_unit = !job && !match,
+		.last.figure = NAN,
+	};
 	snprintf(finder->after, WORD_SIZE, "%.*s", gap ? (int)(gap - wanted) : 0, wanted);
-	snprintf(finder->unit, WORD_SIZE, "%s", unit);
-	if (matches(unit, "s/?*"))
-		snprintf(finder->inverse, WORD_SIZE, "%s/s", unit + strlen("s/"));
-	else if (matches(unit, "?*/s"))
-		snprintf(finder->inverse, WORD_SIZE, "s/%.*s", (int)(strlen(unit) - 2), unit);
+	finder->is_rate = unit_kind(finder->unit) == UNIT_RATE;
+	if (unit_kind(finder->unit) == UNIT_UNKNOWN)
+		return describe_choices(wanted);
+	if (match && (job || gap))
+		return xstrdup("with --match, --figure takes only the figure's unit");
+	if (match)
+		return add_form(finder, match);
+
+	job = job ?: job_that_answers_to(finder->unit);
+	if (job)
+		add_job(finder, job);
+	return NULL;
 }
 
-/* Commas may group thousands, or stand for the point in the job's locale. */
-static double parse_number(const char *start, const char *end)
+void finder_free(struct finder *finder)
 {
-	char text[WORD_SIZE], *from, *to = text, *rest;
-	bool has_groups;
-	double value;
-
-	if (end - start >= WORD_SIZE || !isdigit((u8)*start))
-		return NAN;
-	snprintf(text, sizeof(text), "%.*s", (int)(end - start), start);
-	has_groups = matches(text, "[1-9]?([0-9])?([0-9])+(,[0-9][0-9][0-9])?(.*)");
-	for (from = text; *from; from++)
-		if (*from != ',' || !has_groups)
-			*to++ = *from == ',' ? '.' : *from;
-	*to = '\0';
-	value = strtod(text, &rest);
-	return *rest ? NAN : value;
+	while (finder->form_count)
+		regfree(&finder->forms[--finder->form_count]);
+	if (finder->job && finder->job->no_run)
+		regfree(&finder->no_run);
 }
 
-static const char *back_over(const char *line, const char *at, const char *these)
+void finder_restart(struct finder *finder)
 {
-	while (at > line && strchr(these, at[-1]))
-		at--;
-	return at;
+	finder->last = (struct printed){ .figure = NAN };
+	finder->to_pass_over = 0;
+	if (finder->on_restart)
+		finder->on_restart(finder->context);
 }
 
-/* As in "4.87it/s", "1.2e+03 it/s" and "1.23kit/s". */
-static double number_before(const char *line, const char *unit)
+static struct finding find_by_form(const struct finder *finder, const char *line)
 {
-	const char *prefix = unit > line ? strchr(prefixes, unit[-1]) : NULL;
-	const char *end = back_over(line, unit - !!prefix, " \t");
-	const char *start = back_over(line, end, DIGITS ".,");
-	const char *sign = back_over(line, start, "+-");
+	char figure[MAX_LINE];
+	regmatch_t found[2];
+	int i;
 
-	if (sign > line + 1 && strchr("eE", sign[-1]) && isdigit((u8)sign[-2]))
-		start = back_over(line, sign - 1, DIGITS ".,");
-	/* The end of a time such as 01:30 or 1m30. */
-	if (start > line + 1 && strchr(":m", start[-1]) && isdigit((u8)start[-2]))
-		return NAN;
-	while (start < end && (*start == ',' || !strncmp(start, "..", 2) ||
-			       (*start == '.' && start > line && start[-1] == '.')))
-		start++;
-	return parse_number(start, end) * pow(1000, prefix ? (double)(prefix - prefixes + 1) : 0);
-}
-
-/* As in "tokens/s: 12.3" and "'samples_per_second': 12.3,". */
-static double number_after(const char *rest)
-{
-	const char *start;
-
-	rest += strspn(rest, "'\" ");
-	if (*rest != ':' && *rest != '=')
-		return NAN;
-	start = rest + 1 + strspn(rest + 1, "'\" \t");
-	return parse_number(start, back_over(start, start + strspn(start, DIGITS ".,eE+-"),
-					     ".,eE+-"));
-}
-
-/* NaN unless @unit stands whole at @at, with a number. So "ms" is not that of "ms per token". */
-static double figure_at(const char *line, const char *at, const char *unit)
-{
-	size_t length = strlen(unit);
-	const char *rest = at + length;
-	double value = NAN;
-
-	if (!length || strncmp(at, unit, length) != 0 || isalnum((u8)*rest) ||
-	    (*rest && strchr("_/", *rest)) || !strncmp(rest, " per ", strlen(" per ")))
-		return NAN;
-	if (at == line || !(isalnum((u8)at[-1]) || at[-1] == '/'))
-		value = number_after(rest);
-	return isnan(value) ? number_before(line, at) : value;
-}
-
-static void search_line(struct finder *finder, const char *line)
-{
-	const char *at = strstr(line, finder->after);
-
-	if (!at || !(strstr(at, finder->unit) || (*finder->inverse && strstr(at, finder->inverse))))
-		return;
-	for (at += strlen(finder->after); *at; at++) {
-		double value = figure_at(line, at, finder->unit);
-
-		if (isnan(value))
-			value = 1 / figure_at(line, at, finder->inverse);
-		if (!(value >= MIN_SPEED && value <= MAX_FIGURE))
+	for (i = 0; i < finder->form_count; i++) {
+		if (regexec(&finder->forms[i], line, 2, found, 0) || found[1].rm_so < 0)
 			continue;
-		finder->figure = value;
-		snprintf(finder->source, sizeof(finder->source), "%s", line);
-		if (*finder->after)
-			break;
+
+		/* A pattern that starts with its figure may have started in the middle of one. */
+		if (found[1].rm_so == found[0].rm_so &&
+		    follows_other_number(line, line + found[1].rm_so))
+			return (struct finding){ true, NAN };
+		snprintf(figure, sizeof(figure), "%.*s", found[1].rm_eo - found[1].rm_so,
+			 line + found[1].rm_so);
+		return (struct finding){ true, figure_at(line, skip_blanks(figure), finder->unit) };
 	}
+	return (struct finding){};
+}
+
+static struct finding find(struct finder *finder, const char *line)
+{
+	const char *after = strstr(line, finder->after);
+	struct finding finding;
+
+	if (!after)
+		return (struct finding){};
+	finding = find_by_form(finder, line);
+
+	/* ComfyUI also lists how many seconds each of its parts took to load. */
+	if (finder->is_by_unit && finding.is_there) {
+		int to_pass_over = finder->to_pass_over;
+
+		finder_restart(finder);
+		finder->to_pass_over = to_pass_over;
+		finder->is_by_unit = false;
+	}
+	if (!finder->is_by_unit)
+		return finding;
+	return find_by_unit(line, *finder->after ? after + strlen(finder->after) : NULL,
+			    finder->unit);
+}
+
+static void search_line(struct finder *finder, struct line *line)
+{
+	struct finding finding = find(finder, line->text);
+	const struct named_job *job = finder->job;
+	struct printed *printed = &line->printed;
+
+	if (job && job->no_run && !regexec(&finder->no_run, line->text, 0, NULL, 0))
+		finder->to_pass_over = 1 + job->spoils_two;
+	printed->kind = PRINTED_NOTHING;
+	if (!finding.is_there)
+		return;
+
+	if (finder->to_pass_over && !finder->is_by_unit) {
+		finder->to_pass_over--;
+		printed->kind = PRINTED_NO_RUN;
+	} else if (finding.value >= MIN_SPEED && finding.value <= MAX_FIGURE) {
+		printed->kind = PRINTED_FIGURE;
+	} else {
+		printed->kind = PRINTED_UNREADABLE;
+	}
+	printed->figure = printed->kind == PRINTED_FIGURE ? finding.value : NAN;
+	memcpy(printed->source, line->text, line->length + 1);
+	if (printed->kind != PRINTED_NO_RUN || finder->last.kind == PRINTED_NOTHING)
+		finder->last = *printed;
+}
+
+static void end_line(struct finder *finder, struct line *line, bool is_finished)
+{
+	line->text[line->length] = '\0';
+	if (line->length)
+		search_line(finder, line);
+	line->length = 0;
+	line->state = IN_TEXT;
+	if (!is_finished || line->printed.kind == PRINTED_NOTHING)
+		return;
+	if (finder->on_line)
+		finder->on_line(finder->context, &line->printed);
+	line->printed.kind = PRINTED_NOTHING;
 }
 
 /* Of a line that is too long, the end is kept, which is where figures stand. */
@@ -164,10 +210,7 @@ void finder_feed(struct finder *finder, struct line *line, const char *bytes, si
 
 	for (next = bytes; next < bytes + count; next++) {
 		if (*next == '\n' || *next == '\r') {
-			line->text[line->length] = '\0';
-			search_line(finder, line->text);
-			line->length = 0;
-			line->state = IN_TEXT;
+			end_line(finder, line, *next == '\n');
 		} else if (*next == ESCAPE) {
 			line->state = IN_ESCAPE;
 		} else if (line->state == IN_ESCAPE) {

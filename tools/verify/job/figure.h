@@ -1,24 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The speed that a job prints. --figure names it as UNIT, or as TEXT...UNIT. */
+/* The speed that a job prints. --figure names it as JOB, as UNIT, or as TEXT...UNIT. */
 #ifndef FIGURE_H
 #define FIGURE_H
 
+#include <regex.h>
+
+#include "named_jobs.h"
 #include "record/record.h"
 
 #define MAX_LINE	4096
 
-enum figure_kind { FIGURE_UNKNOWN, FIGURE_RATE, FIGURE_TIME };
-
-enum figure_kind figure_kind(const char *wanted);
-
-/* What has been found in one run's output. */
-struct finder {
-	char after[WORD_SIZE];		/* the figure is the first that follows this in its line */
-	char unit[WORD_SIZE];
-	char inverse[WORD_SIZE];	/* s/it for it/s, to which tqdm changes on a slow job */
-
-	double figure;			/* the latest, or NaN */
-	char source[MAX_LINE];		/* its line */
+/* What one line said. */
+struct printed {
+	enum { PRINTED_NOTHING, PRINTED_FIGURE, PRINTED_UNREADABLE, PRINTED_NO_RUN } kind;
+	double figure;			/* NaN for the other kinds */
+	char source[MAX_LINE];
 };
 
 /* One stream's unfinished line. Start it zeroed. */
@@ -26,9 +22,37 @@ struct line {
 	char text[MAX_LINE];
 	size_t length;
 	enum { IN_TEXT, IN_ESCAPE, IN_CONTROL_SEQUENCE } state;
+	struct printed printed;		/* since the last newline; a bar is drawn many times */
 };
 
-void finder_init(struct finder *finder, const char *wanted);
+struct finder {
+	char after[WORD_SIZE];		/* the figure is the first that follows this in its line */
+	const char *unit;
+	const char *recorded_unit;	/* figures are compared only if this is the same */
+	bool is_rate;
+
+	/* With a named job or --match. Otherwise they are those of a job that may yet show up. */
+	const struct named_job *job;
+	regex_t forms[MAX_FORMS], no_run;
+	int form_count;
+	bool is_by_unit;
+	int to_pass_over;
+
+	/* The last counts, since a bar ends on its average. One that is no run hides no figure. */
+	struct printed last;
+
+	/* If set, the first is told of each finished line; the second that those were mistaken. */
+	void (*on_line)(void *context, const struct printed *printed);
+	void (*on_restart)(void *context);
+	void *context;
+};
+
+/* @match may be NULL. Returns what is wrong with the two options as a new string, or NULL. */
+char *finder_init(struct finder *finder, const char *wanted, const char *match);
+void finder_free(struct finder *finder);
+
+/* Forgets what it has found. */
+void finder_restart(struct finder *finder);
 void finder_feed(struct finder *finder, struct line *line, const char *bytes, size_t count);
 
 #endif

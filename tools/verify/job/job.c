@@ -13,116 +13,158 @@
 #include "record/interval.h"
 #include "record/stats.h"
 #include "record/verdict.h"
-#include "watch.h"
+#include "runs.h"
 
-#define NO_FIGURE	"the job printed no figure in '%s' (some do only on a terminal); "
+#define NO_FIGURE	"the job printed no figure for '%s' (some do only on a terminal); "
 
 /* Enough to notice a change, and too little to check a guess at a secret in the command. */
 #define COMMAND_TAG_MASK	0xffff
 
-struct runs {
+struct timing {
 	const struct job_options *options;
 	const char *root;
-	int count;
 	off_t input_start;		/* -1 if our standard input cannot be rewound */
+	struct watch *watch;
 
-	double seconds[MAX_REPEATS];
-	double figures[MAX_REPEATS];
-	double joules[MAX_REPEATS][MAX_CARDS];
-	double other_cpu_seconds;
+	struct runs runs;
+	bool is_server;
+	double seconds, other_cpu_seconds;	/* in all but the warm-up */
 };
 
-/* Gives the job's figure, or NaN. */
-static struct child_times run_once(const struct runs *runs, double *figure)
+static struct child_times run_once(const struct timing *timing, bool may_be_server)
 {
-	const struct job_options *options = runs->options;
-	struct finder finder = { .figure = NAN };
-	struct child_times times;
+	const struct job_options *options = timing->options;
 
-	if (options->figure)
-		finder_init(&finder, options->figure);
-	if (runs->input_start >= 0)
-		lseek(STDIN_FILENO, runs->input_start, SEEK_SET);
-	times = run_child(options->command, options->spares_stdout ? STDERR_FILENO : STDOUT_FILENO,
-			  options->figure ? &finder : NULL);
-
-	/* Only the owner can tell whether that was the line that they meant. */
-	*figure = finder.figure;
-	if (!isnan(*figure))
-		caution("took %g from: %s", *figure, finder.source);
-	return times;
+	if (options->finder)
+		finder_restart(options->finder);
+	if (timing->input_start >= 0)
+		lseek(STDIN_FILENO, timing->input_start, SEEK_SET);
+	return run_child(options->command, options->spares_stdout ? STDERR_FILENO : STDOUT_FILENO,
+			 options->finder, may_be_server);
 }
 
-static int piped_bytes(const struct runs *runs)
+/* That of the run which has just ended, or NaN. */
+static double take_figure(const struct finder *finder)
+{
+	if (!finder)
+		return NAN;
+	tell_of_figure(&finder->last);
+	return finder->last.figure;
+}
+
+static int piped_bytes(const struct timing *timing)
 {
 	int count;
 
-	if (runs->input_start >= 0 || isatty(STDIN_FILENO) || ioctl(STDIN_FILENO, FIONREAD, &count))
+	if (timing->input_start >= 0 || isatty(STDIN_FILENO) ||
+	    ioctl(STDIN_FILENO, FIONREAD, &count))
 		return 0;
 	return count;
 }
 
-static void warm_up(const struct runs *runs)
+static void warm_up(struct timing *timing)
 {
-	int piped = piped_bytes(runs);
-	double figure;
+	const struct job_options *options = timing->options;
+	int piped = piped_bytes(timing);
 
-	caution("%s: a run to warm up", runs->options->label);
-	run_once(runs, &figure);
-	if (piped_bytes(runs) < piped)
+	caution("%s: a run to warm up", options->label);
+	run_once(timing, false);
+	if (piped_bytes(timing) < piped)
 		die("the warm-up has used up the job's input; with --repeat, give it as '< FILE'");
-	if (runs->options->figure && isnan(figure))
-		die(NO_FIGURE "nothing is saved", runs->options->figure);
+	if (options->finder && isnan(take_figure(options->finder)))
+		die(NO_FIGURE "nothing is saved", options->figure);
+	timing->runs.has_warmed_up = true;
 }
 
-static void time_run(struct runs *runs, struct watch *watch, int index)
+static void time_run(struct timing *timing)
 {
+	const struct job_options *options = timing->options;
+	struct server_log *log = NULL;
+	struct runs *runs = &timing->runs;
 	struct child_times times;
 	double cpu_seconds;
+	struct work work;
 
-	if (runs->count > 1)
-		caution("%s: run %d of %d", runs->options->label, index + 1, runs->count);
-	watch_start(watch);
-	cpu_seconds = read_cpu_seconds(runs->root);
-	times = run_once(runs, &runs->figures[index]);
-	runs->other_cpu_seconds += read_cpu_seconds(runs->root) - cpu_seconds - times.cpu_seconds;
-	watch_stop(watch, runs->joules[index]);
-	runs->seconds[index] = fmax(times.seconds, MIN_SPEED);
+	if (options->finder && !options->repeats)
+		log = server_log_start(options->finder, timing->watch);
+	watch_start(timing->watch);
+	cpu_seconds = read_cpu_seconds(timing->root);
+	times = run_once(timing, log);
+	timing->other_cpu_seconds += read_cpu_seconds(timing->root) - cpu_seconds - times.cpu_seconds;
+	timing->seconds += times.seconds;
+	work = watch_stop(timing->watch);
+
+	timing->is_server = times.was_interrupted;
+	if (log)
+		server_log_finish(log, timing->is_server ? runs : NULL);
+	if (!timing->is_server)
+		runs->run[runs->count++] = (struct run){
+			fmax(times.seconds, MIN_SPEED), take_figure(options->finder), work
+		};
+	if (!runs->count)
+		die("the job was interrupted by SIGINT before it had printed a run's figure; %s",
+		    "nothing is saved");
 }
 
-static void tag_command(char tag[WORD_SIZE], char **command)
+static void time_runs(struct timing *timing)
 {
-	u64 digest = 0;
+	const struct job_options *options = timing->options;
+	const struct finder *finder = options->finder;
+	int i;
 
-	for (; *command; command++)
-		digest = text_digest(digest, *command);
+	if (options->repeats)
+		warm_up(timing);
+	else if (finder && !finder->is_by_unit && finder->job && finder->job->is_server)
+		caution("%s: do the same work four times or more, and then press Ctrl-C",
+			options->label);
+
+	for (i = 1; i <= (options->repeats ?: 1); i++) {
+		if (options->repeats > 1)
+			caution("%s: run %d of %d", options->label, i, options->repeats);
+		time_run(timing);
+	}
+}
+
+/* Another --match may pick another figure, so it counts as part of the command. */
+static void tag_command(char tag[WORD_SIZE], const struct job_options *options)
+{
+	u64 digest = options->match ? text_digest(0, options->match) : 0;
+	char **word;
+
+	for (word = options->command; *word; word++)
+		digest = text_digest(digest, *word);
 	snprintf(tag, WORD_SIZE, "%04x", (unsigned int)(digest & COMMAND_TAG_MASK));
 }
 
-static void sum_up(struct runs *runs, struct job *job, int card)
+static void sum_up(const struct timing *timing, struct job *job, int card)
 {
-	const struct job_options *options = runs->options;
-	double values[MAX_REPEATS], other_cpus;
+	double seconds[MAX_RUNS], figures[MAX_RUNS], joules[MAX_RUNS];
+	double other_cpus = timing->other_cpu_seconds / timing->seconds;
+	const struct job_options *options = timing->options;
+	const struct runs *runs = &timing->runs;
 	int i;
 
 	snprintf(job->label, sizeof(job->label), "%s", options->label);
-	tag_command(job->command_tag, options->command);
-	read_cpu_governor(job->governor, runs->root);
+	tag_command(job->command_tag, options);
+	read_cpu_governor(job->governor, timing->root);
 	job->runs = runs->count;
-	job->has_warmed_up = options->repeats;
-
-	job->seconds = estimate_from(memcpy(values, runs->seconds, sizeof(values)), runs->count);
-	job->figure = estimate_from(memcpy(values, runs->figures, sizeof(values)), runs->count);
-	if (job_has_figure(job)) {
-		snprintf(job->unit, sizeof(job->unit), "%s", options->figure);
-		job->is_rate = figure_kind(options->figure) == FIGURE_RATE;
-	}
-	for (i = 0; i < runs->count; i++)
-		values[i] = runs->joules[i][card];
-	job->joules = estimate_from(values, runs->count);
-
-	other_cpus = runs->other_cpu_seconds / (job->seconds.mean * runs->count);
+	job->has_warmed_up = runs->has_warmed_up;
 	job->other_cpus = other_cpus < 0 ? 0 : round_to(other_cpus, 1);
+
+	for (i = 0; i < runs->count; i++) {
+		const struct run *run = &runs->run[i];
+
+		seconds[i] = run->seconds;
+		figures[i] = run->figure;
+		joules[i] = run->work.joules[card] >= MIN_SPEED ? run->work.joules[card] : NAN;
+	}
+	job->seconds = estimate_from(seconds, runs->count);
+	job->figure = estimate_from(figures, runs->count);
+	job->joules = estimate_from(joules, runs->count);
+	if (job_has_figure(job)) {
+		snprintf(job->unit, sizeof(job->unit), "%s", options->finder->recorded_unit);
+		job->is_rate = options->finder->is_rate;
+	}
 }
 
 /* A card that stood idle beside the one that worked gets no credit for the job. */
@@ -185,13 +227,11 @@ static bool can_run(const struct record *record)
 void time_job(struct record *record, const struct job_options *options,
 	      const struct run_options *measuring)
 {
-	struct runs runs = {
+	struct timing timing = {
 		.options = options,
 		.root = measuring->root,
-		.count = options->repeats ?: 1,
 		.input_start = isatty(STDIN_FILENO) ? -1 : lseek(STDIN_FILENO, 0, SEEK_CUR),
 	};
-	struct watch *watch;
 	int i;
 
 	if (record->count > MAX_CARDS)
@@ -200,16 +240,13 @@ void time_job(struct record *record, const struct job_options *options,
 		return;
 
 	telemetry_start();
-	watch = watch_create(record);
-	if (options->repeats)
-		warm_up(&runs);
-	for (i = 0; i < runs.count; i++)
-		time_run(&runs, watch, i);
-	watch_finish(watch);
+	timing.watch = watch_create(record);
+	time_runs(&timing);
+	watch_finish(timing.watch, !timing.is_server);
 	telemetry_stop();
 
 	for (i = 0; i < record->count; i++)
-		sum_up(&runs, &record->cards[i].job, i);
+		sum_up(&timing, &record->cards[i].job, i);
 	if (options->figure && !job_has_figure(&record->cards->job))
 		complain(NO_FIGURE "only its time is kept", options->figure);
 	drop_from_idle_cards(record);

@@ -3,6 +3,7 @@
 #ifndef JOB_H
 #define JOB_H
 
+#include "figure.h"
 #include "measure/measure.h"
 
 #define MAX_REPEATS	100
@@ -11,7 +12,8 @@ struct job_options {
 	const char *label;		/* NULL if there is no job */
 	char **command;
 	int repeats;			/* 0 for one run with no warm-up */
-	const char *figure;
+	const char *figure, *match;
+	struct finder *finder;		/* of what those two ask for, or NULL */
 	bool spares_stdout;		/* its standard output goes to our standard error */
 };
 

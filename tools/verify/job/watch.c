@@ -16,25 +16,31 @@ struct average {
 	double sum, count;
 };
 
+struct loads {
+	struct average card, memory;
+};
+
 struct watched_card {
 	struct telemetry telemetry;
-	struct average load, memory_load;
+	struct loads always, while_busy;
 	double peak_load, processes;
 	double others, load_before;	/* the most, between the runs */
 
 	/* The clocks of a card that waits for the job to start would say nothing of its work. */
 	struct sampler working, waiting;
 
-	double joules_at_start;
-	struct average watts;
+	double counter, counted_at;	/* the card's own count of joules, and when it was read */
+	double joules;			/* since the start of this run */
 };
 
 struct watch {
 	struct record *record;
 	struct watched_card *cards;
-	double began;
 	pthread_t thread;
 	sem_t stop;
+
+	pthread_mutex_t lock;		/* never held while NVML is called */
+	struct work untaken;
 };
 
 static void average_add(struct average *average, double value)
@@ -50,19 +56,47 @@ static double average_of(const struct average *average)
 	return average->count ? average->sum / average->count : NAN;
 }
 
-static void sample(struct watched_card *card)
+static void loads_add(struct loads *loads, struct load load)
 {
-	const struct telemetry *telemetry = &card->telemetry;
-	struct load loads = telemetry_load(telemetry);
-	double load = loads.card;
+	average_add(&loads->card, load.card);
+	average_add(&loads->memory, load.memory);
+}
 
-	average_add(&card->load, load);
-	average_add(&card->memory_load, loads.memory);
-	average_add(&card->watts, telemetry_watts(telemetry));
-	card->peak_load = fmax(card->peak_load, load);
-	telemetry_sample(telemetry, load >= BUSY_PERCENT ? &card->working : &card->waiting);
-	if (load >= BUSY_PERCENT && card->working.calls % PROCESS_SAMPLE_INTERVAL == 1)
+/* Since the last call. Not every card counts its energy. */
+static double take_joules(struct watched_card *card)
+{
+	double counter = telemetry_joules(&card->telemetry), time = now();
+	double joules = counter - card->counter;
+
+	if (!(counter > 0 && joules >= 0))
+		joules = telemetry_watts(&card->telemetry) * (time - card->counted_at);
+	card->counter = counter;
+	card->counted_at = time;
+	card->joules += joules;
+	return joules;
+}
+
+static void sample(struct watch *watch, int index)
+{
+	struct watched_card *card = &watch->cards[index];
+	const struct telemetry *telemetry = &card->telemetry;
+	struct load load = telemetry_load(telemetry);
+	bool is_busy = load.card >= BUSY_PERCENT;
+	double joules = take_joules(card);
+
+	loads_add(&card->always, load);
+	card->peak_load = fmax(card->peak_load, load.card);
+	telemetry_sample(telemetry, is_busy ? &card->working : &card->waiting);
+	if (!is_busy)
+		return;
+
+	loads_add(&card->while_busy, load);
+	if (card->working.calls % PROCESS_SAMPLE_INTERVAL == 1)
 		card->processes = fmax(card->processes, telemetry_processes(telemetry));
+	pthread_mutex_lock(&watch->lock);
+	watch->untaken.was_seen = true;
+	watch->untaken.joules[index] += joules;
+	pthread_mutex_unlock(&watch->lock);
 }
 
 static bool is_stopped_after_pause(struct watch *watch)
@@ -83,7 +117,7 @@ static void *keep_sampling(void *argument)
 
 	do {
 		for (i = 0; i < watch->record->count; i++)
-			sample(&watch->cards[i]);
+			sample(watch, i);
 	} while (!is_stopped_after_pause(watch));
 	return NULL;
 }
@@ -96,6 +130,7 @@ struct watch *watch_create(struct record *record)
 	*watch = (struct watch){
 		.record = record,
 		.cards = must(calloc(record->count, sizeof(*watch->cards))),
+		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 	sem_init(&watch->stop, 0, 0);
 	for (i = 0; i < record->count; i++) {
@@ -121,47 +156,57 @@ void watch_start(struct watch *watch)
 		card->load_before = fmax(card->load_before, card->telemetry.load_before);
 	}
 	for (card = watch->cards; card < end; card++) {
-		card->watts = (struct average){};
-		card->joules_at_start = telemetry_joules(&card->telemetry);
+		take_joules(card);
+		card->joules = 0;
 	}
-	watch->began = now();
 	errno = pthread_create(&watch->thread, NULL, keep_sampling, watch);
 	if (errno)
 		die("cannot watch the job: %m");
 }
 
-void watch_stop(struct watch *watch, double joules[MAX_CARDS])
+struct work watch_take_work(struct watch *watch)
 {
+	struct work work;
+
+	pthread_mutex_lock(&watch->lock);
+	work = watch->untaken;
+	watch->untaken = (struct work){};
+	pthread_mutex_unlock(&watch->lock);
+	return work;
+}
+
+struct work watch_stop(struct watch *watch)
+{
+	struct work work;
 	int i;
 
 	sem_post(&watch->stop);
 	pthread_join(watch->thread, NULL);
+	work = watch_take_work(watch);
 	for (i = 0; i < watch->record->count; i++) {
-		struct watched_card *card = &watch->cards[i];
-
-		/* Not every card counts its energy. */
-		joules[i] = telemetry_joules(&card->telemetry) - card->joules_at_start;
-		if (!(joules[i] > 0))
-			joules[i] = average_of(&card->watts) * (now() - watch->began);
-		if (!(joules[i] >= MIN_SPEED))
-			joules[i] = NAN;
+		take_joules(&watch->cards[i]);
+		work.joules[i] = watch->cards[i].joules;
 	}
+	return work;
 }
 
-void watch_finish(struct watch *watch)
+void watch_finish(struct watch *watch, bool counts_idle_time)
 {
 	int i;
 
 	for (i = 0; i < watch->record->count; i++) {
 		struct job *job = &watch->record->cards[i].job;
 		struct watched_card *card = &watch->cards[i];
+		const struct loads *loads = &card->while_busy;
 
+		if (counts_idle_time || !loads->card.count)
+			loads = &card->always;
 		sampler_finish(card->working.calls ? &card->working : &card->waiting,
 			       &job->conditions);
 		job->conditions.readings[READING_COMPUTE_PROCESSES] = card->others;
 		job->conditions.readings[READING_LOAD_BEFORE] = card->load_before;
-		job->mean_load = round(average_of(&card->load));
-		job->memory_load = round(average_of(&card->memory_load));
+		job->mean_load = round(average_of(&loads->card));
+		job->memory_load = round(average_of(&loads->memory));
 		job->peak_load = card->peak_load;
 		job->processes = card->processes;
 	}
