@@ -155,8 +155,17 @@ static int put_last(const char *folder, const struct record *record)
 	return destination_write_record(path, record);
 }
 
+static int put_wrong(const char *folder, const struct record *record)
+{
+	char *path __free(text) = xasprintf("%s" WRONG_RUN_FILE, folder);
+
+	return destination_write_record(path, record);
+}
+
 void state_keep_last(const struct record *record)
 {
+	if (record_status(record) == STATUS_WRONG)
+		keep(put_wrong, record);
 	keep(put_last, record);
 }
 

@@ -14,6 +14,7 @@ void state_recall(struct record *history, const char *label, enum verdict verdic
 /* The folders that state_recall() looks in, in words, as a new string. */
 char *state_describe_folders(void);
 
+/* As the last run; and as the last wrong one too, if it is. */
 void state_keep_last(const struct record *record);
 
 /* Add a capped run, or a run with a job, to its card's history. Returns whether that worked. */

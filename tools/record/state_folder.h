@@ -7,6 +7,9 @@
 
 #define LAST_RUN_FILE	"last.json"
 
+/* The last run in which a card gave wrong results. A good run leaves it alone. */
+#define WRONG_RUN_FILE	"wrong.json"
+
 /*
  * Where the state file @name lies for the user whose home folder is @home, as a
  * new string. NULL if there is neither a @home nor an XDG_STATE_HOME.

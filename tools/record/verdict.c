@@ -178,8 +178,9 @@ enum status worse_status(enum status a, enum status b)
 		[STATUS_FULL] = 0,
 		[STATUS_INCONCLUSIVE] = 1,
 		[STATUS_CAPPED] = 2,
-		[STATUS_CANNOT_RUN] = 3,
-		[STATUS_WRONG] = 4,
+		[STATUS_POOR_BASELINE] = 3,
+		[STATUS_CANNOT_RUN] = 4,
+		[STATUS_WRONG] = 5,
 	};
 
 	return precedence[a] > precedence[b] ? a : b;

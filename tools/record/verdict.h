@@ -45,6 +45,7 @@ enum status {
 	STATUS_CANNOT_RUN,
 	STATUS_INCONCLUSIVE,
 	STATUS_WRONG,
+	STATUS_POOR_BASELINE,		/* with --strict, in place of STATUS_CAPPED */
 };
 
 /* The one that an exit status must show. */

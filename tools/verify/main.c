@@ -37,6 +37,8 @@ static int concluded, printed;
 /* What is said about each card's baseline, or NULL. */
 static char **remarks;
 
+static bool has_poor_baseline;
+
 static bool has_before(const struct comparison *comparison)
 {
 	return comparison->cards[BEFORE] != comparison->cards[AFTER];
@@ -106,6 +108,15 @@ static void compare_card(struct comparison *comparison, const struct card_record
 		compare_cards(comparison, card, card);
 }
 
+static bool keep_run(const struct card_record *card)
+{
+	bool is_kept = state_keep_run(card);
+
+	if (judge(card).card.verdict == VERDICT_CAPPED && (!is_kept || baseline_flaw(card)))
+		has_poor_baseline = true;
+	return is_kept;
+}
+
 /* Returns the remark. The quick verdict that comes with a job is never kept as a baseline. */
 static char *keep_card(const struct card_record *card, bool lacks_comparison)
 {
@@ -113,12 +124,12 @@ static char *keep_card(const struct card_record *card, bool lacks_comparison)
 	enum verdict verdict = judge(card).card.verdict;
 
 	if (card_has_job(card))
-		return remark_on_job(card, verdict <= VERDICT_PARTIAL && state_keep_run(card),
+		return remark_on_job(card, verdict <= VERDICT_PARTIAL && keep_run(card),
 				     lacks_comparison);
 	if (options.job.label)
 		return NULL;
 	if (verdict == VERDICT_CAPPED)
-		return remark_on_keeping(card, state_keep_run(card),
+		return remark_on_keeping(card, keep_run(card),
 					 baseline && !baseline_flaw(baseline));
 	return lacks_comparison ? remark_on_no_baseline(card) : NULL;
 }
@@ -223,6 +234,17 @@ static void print_json(void)
 	json_report(report);
 }
 
+static enum status exit_status(void)
+{
+	enum status status = record_status(&after);
+
+	if (has_complained())
+		return worse_status(status, STATUS_CANNOT_RUN);
+	if (status == STATUS_CAPPED && options.strict && has_poor_baseline)
+		return STATUS_POOR_BASELINE;
+	return status;
+}
+
 int main(int argc, char **argv)
 {
 	program_name = "tcunlock-verify";
@@ -254,6 +276,5 @@ int main(int argc, char **argv)
 
 	if (fflush(stdout) || ferror(stdout))
 		complain("cannot write to standard output");
-	return worse_status(record_status(&after),
-			    has_complained() ? STATUS_CANNOT_RUN : STATUS_FULL);
+	return exit_status();
 }

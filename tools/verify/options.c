@@ -22,7 +22,7 @@
 enum {
 	OPT_DEVICE = UCHAR_MAX + 1, OPT_QUICK, OPT_SIZE, OPT_SOAK, OPT_CUBLAS, OPT_ROOT, OPT_SHOW,
 	OPT_COMPARE, OPT_JSON, OPT_SAVE, OPT_SVG, OPT_RUN, OPT_REPEAT, OPT_FIGURE, OPT_MATCH,
-	OPT_VERSION,
+	OPT_STRICT, OPT_VERSION,
 };
 
 static const struct option known[] = {
@@ -34,6 +34,7 @@ static const struct option known[] = {
 	{ "repeat", required_argument, NULL, OPT_REPEAT },
 	{ "figure", required_argument, NULL, OPT_FIGURE },
 	{ "match", required_argument, NULL, OPT_MATCH },
+	{ "strict", no_argument, NULL, OPT_STRICT },
 	{ "cublas", required_argument, NULL, OPT_CUBLAS },
 	{ "root", required_argument, NULL, OPT_ROOT },
 	{ "show", required_argument, NULL, OPT_SHOW },
@@ -62,6 +63,7 @@ static const char help[] =
 	"  --figure JOB|UNIT          with --run: use the speed that it prints, such as comfyui\n"
 	"                             or it/s; end a server with Ctrl-C\n"
 	"  --match REGEX              with --figure UNIT: the speed is in REGEX's first group\n"
+	"  --strict                   exit with 5 if a capped run makes a poor baseline\n"
 	"  --cublas PATH              use this cuBLAS library, or the one in this folder\n"
 	"  --root DIR                 look for /sys, /proc and toolkits under DIR\n"
 	"  --show FILE                judge and print a saved record; needs no GPU\n"
@@ -164,6 +166,9 @@ static void take_option(struct options *options, int option, const char *word)
 		return set_once(&options->after, "--show or AFTER", optarg);
 	case OPT_COMPARE:
 		return set_once(&options->before, "--compare", optarg);
+	case OPT_STRICT:
+		options->strict = true;
+		return;
 	case OPT_JSON:
 		options->json = true;
 		return;

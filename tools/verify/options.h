@@ -13,7 +13,7 @@ struct options {
 	const char *before;
 	const char *after;		/* a record that takes the place of a run */
 
-	bool json;
+	bool json, strict;
 	const char *save;
 	const char *svg;
 };

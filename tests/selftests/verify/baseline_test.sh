@@ -114,6 +114,14 @@ poor() {
 	says "This run is a poor baseline: $1. Measure again before you unlock"
 }
 
+strict() {
+	capped '' --strict
+	on "$SMALL,compute=1" 5 --size 256 --strict
+	on "$SMALL" 5 --strict --run idle -- true
+	XDG_STATE_HOME=$PWD/log on "$SMALL" 5 --size 256 --strict
+	unlocked compute=1 --strict
+}
+
 no_gemms() {
 	poor "it has no GEMM figures" '' --quick
 	on "$SMALL,capped=none" 0 --size 256
@@ -195,6 +203,7 @@ add "a baseline from 0.1.0 serves, and is never rewritten" from_release
 add "a baseline beside another job is poor" poor "other programs were using the card" compute=1
 add "so is one of an overheated card" poor "the card slowed down to protect itself" reasons=20
 add "or one without GEMMs, which the comparison says too" no_gemms
+add "--strict gives a poor baseline a status of its own" strict
 add "no baseline, and where it was looked for" none_found
 add "a baseline that cannot be kept" cannot_keep
 add "runs with and without sudo share a folder, which the report finds" with_and_without_sudo

@@ -130,7 +130,7 @@ no_verdict() {
 	[ ! -e ran ]
 	on "$SMALL,slow=int8:50" 3 --run a -- touch ran
 	says "not kept, since the card's rate is unknown"
-	[ -e ran ] && [ "$(ls "$STATE")" = last.json ]
+	[ -e ran ] && [ -z "$(find "$STATE" -name 'job-*')" ]
 }
 
 # passes_through [ARGUMENT...]

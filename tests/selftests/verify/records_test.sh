@@ -34,6 +34,17 @@ format_1() {
 			($old | getpath($path)) == ($now | getpath($path)))'
 }
 
+wrong_outlives_good() {
+	on "$SMALL" 1 --quick
+	[ ! -e "$STATE/wrong.json" ]
+	on "$SMALL,wrong=int8" 4 --quick
+	on "$SMALL" 1 --quick
+	expect 4 --show "$STATE/wrong.json"
+	rm "$STATE/wrong.json"
+	on "$SMALL,flip_after=9" 4 --soak 60 --size 64
+	expect 4 --show "$STATE/wrong.json"
+}
+
 anonymous() {
 	on "$SMALL" 1 --size 256 --save saved.json
 	! grep -iE 'uuid|serial|host|"/|GPU-' saved.json || fail "that identifies a machine"
@@ -181,6 +192,7 @@ saves_whole_or_not_at_all() {
 }
 
 add "a saved record shows as the run did, with no GPU" round_trip
+add "a wrong result is still there after a good run" wrong_outlives_good
 add "format 1 opens whole" format_1 format-1.json 0
 add "so does a baseline in it" format_1 format-1-baseline.json 1
 add "and one with uncertainties, from the second release" format_1 format-1-uncertainty.json 1
