@@ -34,7 +34,9 @@ LOGIC_SOURCES := $(wildcard module/logic/*.c)
 RECORD_SOURCES := $(wildcard tools/record/*.c)
 LIB_SOURCES := $(wildcard tools/lib/*.c tools/rules/*.c) module/logic/models.c
 TOOL_SOURCES := $(sort $(shell find tools/tcunlock -name '*.c')) $(RECORD_SOURCES) $(LIB_SOURCES)
-TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(TOOL_SOURCES) $(LOGIC_SOURCES)))
+TOOL_C_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(TOOL_SOURCES) $(LOGIC_SOURCES)))
+RELOAD_SCRIPT := $(BUILD)/obj/reload_script.o
+TOOL_OBJECTS := $(TOOL_C_OBJECTS) $(RELOAD_SCRIPT)
 
 # The loader needs only libc.
 LOADER_OWN_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tools/load/*.c))
@@ -52,9 +54,13 @@ $(BUILD)/tcunlock: $(TOOL_OBJECTS)
 $(BUILD)/load: $(LOADER_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 
-$(TOOL_OBJECTS) $(LOADER_OWN_OBJECTS): $(BUILD)/obj/%.o: %.c
+$(TOOL_C_OBJECTS) $(LOADER_OWN_OBJECTS): $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(TOOL_CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(RELOAD_SCRIPT): tools/tcunlock/live/reload_script.S tools/tcunlock/live/reload.sh
+	@mkdir -p $(@D)
+	$(CC) -c -o $@ $<
 
 module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules

@@ -6,6 +6,8 @@
 
 #include "change/apply.h"
 #include "command.h"
+#include "lib/run.h"
+#include "live/child.h"
 #include "live/reload.h"
 #include "live/tuning.h"
 #include "live/verifier.h"
@@ -200,24 +202,40 @@ static bool is_blocked(const struct trial *trial, const struct findings *finding
 	return has_complained();
 }
 
-/* Returns whether any was lost. */
-static bool tell_lost_tuning(const struct trial *trial, const struct words *before)
+/* Returns false if there is no knowing what a reload would undo. */
+static bool read_tuning(struct words *tuning, const struct routes *routes)
+{
+	bool has_daemon = words_has(&routes->users.helpers, "nvidia-persistenced.service");
+
+	free_words(tuning);
+	if (!routes->stack.modules.count || tuning_read(tuning, has_daemon))
+		return true;
+	complain("nvidia-smi cannot read the power limits, so no card is put under load");
+	return false;
+}
+
+/* A higher power limit spoils the comparison, and may be more than the supply can give. */
+static bool tuning_is_back(const struct trial *trial, const struct words *before)
 {
 	struct words now __free(words) = {};
-	const char *command;
-	bool lost = false;
+	const char *setting;
+	bool is_back = true;
 
 	if (before->count)
-		tuning_read(&now);
-	for_each_word(command, before) {
-		if (words_has(&now, command))
+		tuning_read(&now, true);
+	for_each_word(setting, before) {
+		char *command __free(text) = xasprintf("sudo nvidia-smi %s", setting);
+
+		if (words_has(&now, setting))
 			continue;
-		lost = true;
-		tell(trial->report, "A setting was lost. To have it again: %s", command);
+		is_back = false;
+		tell(trial->report, "This setting could not be put back: %s", command);
 		if (trial->report)
 			json_push(json_object_get(trial->report, "lost"), json_text(command));
 	}
-	return lost;
+	if (!is_back)
+		complain("nothing more is measured; make those settings, and run this again");
+	return is_back;
 }
 
 static enum result unlock_and_compare(struct trial *trial, const struct words *tuning)
@@ -227,29 +245,24 @@ static enum result unlock_and_compare(struct trial *trial, const struct words *t
 	struct words full __free(words) = {};
 	const char *remark;
 	enum reload reload;
-	bool lost;
+	bool is_tuned;
 
 	tell_break(trial->report);
 	tell(trial->report,
 	     "Unlocking. The driver comes back even if this command is interrupted...");
-	reload = reload_unlock(routes, &remarks);
-	if (reload == RELOAD_DONE)
+	reload = reload_unlock(routes, tuning, &remarks);
+	if (reload != RELOAD_CALLED_OFF)
 		show_outcomes(trial->report, routes, &full);
 	for_each_word(remark, &remarks)
 		tell(trial->report, "%s", remark);
-	lost = tell_lost_tuning(trial, tuning);
+	is_tuned = tuning_is_back(trial, tuning);
 	if (reload == RELOAD_CALLED_OFF)
 		return UNCHANGED;
 
 	if (full.count < routes->cards[ROUTE_LIVE].count)
 		complain("%s card was unlocked", full.count ? "not every" : "no");
-	if (!full.count)
+	if (!full.count || !is_tuned || reload != RELOAD_DONE)
 		return FAILED;
-
-	/* A higher power limit spoils the comparison, and may be more than the supply can give. */
-	if (lost && !owner_agrees(trial, "You can do that in another terminal. Measure now?",
-				  "not measured yet; run this again for the comparison"))
-		return FULL;
 	tell_break(trial->report);
 	return compare(trial, &full);
 }
@@ -267,12 +280,15 @@ static enum result try_live(struct trial *trial)
 	struct routes *routes = &trial->routes;
 	enum status status;
 
-	if (routes->stack.modules.count)
-		tuning_read(&tuning);
+	if (!read_tuning(&tuning, routes))
+		return UNCHANGED;
 	show_live_plan(trial->report, routes, &tuning, trial->options->run_label);
 	if (!routes->system.guard.available)
 		leave_out(trial, "guard",
 			  "Without EFI variables there is no boot guard, so a hang would leave no trace.");
+	if (!has_program("nvidia-smi"))
+		leave_out(trial, "tuning",
+			  "Without nvidia-smi, a power limit can be neither read nor put back.");
 	if (!systemd_is_running())
 		leave_out(trial, "services",
 			  "Without systemd, none of NVIDIA's services is stopped or started.");
@@ -285,6 +301,8 @@ static enum result try_live(struct trial *trial)
 
 	routes_look_again(routes);
 	if (routes->users.others.count && is_blocked(trial, &routes->users.others))
+		return UNCHANGED;
+	if (!read_tuning(&tuning, routes))
 		return UNCHANGED;
 	return unlock_and_compare(trial, &tuning);
 }

@@ -79,11 +79,13 @@ static void tell_baseline_step(json_t *report, const char *job)
 	     job ?: "");
 }
 
-static void show_live_steps(json_t *report, const struct routes *routes, const char *job)
+static void show_live_steps(json_t *report, const struct routes *routes,
+			    const struct words *tuning, const char *job)
 {
 	char *cards __free(text) = words_join(&routes->cards[ROUTE_LIVE], ", ");
 	char *helpers __free(text) = words_join(&routes->users.helpers, ", ");
 	char *modules __free(text) = words_join(&routes->stack.modules, ", ");
+	const char *setting;
 
 	tell(report, "This unlocks %s now, and leaves later boots as they are. It will:", cards);
 	tell_baseline_step(report, job);
@@ -94,6 +96,8 @@ static void show_live_steps(json_t *report, const struct routes *routes, const c
 	tell(report, "  - unlock, and load the driver again with the options that it had");
 	if (*helpers)
 		tell(report, "  - start %s again", helpers);
+	for_each_word(setting, tuning)
+		tell(report, "  - put back your own setting: nvidia-smi %s", setting);
 	tell(report, "  - measure again, and compare");
 }
 
@@ -113,16 +117,10 @@ static void tell_of_screen(json_t *report, const struct routes *routes)
 void show_live_plan(json_t *report, const struct routes *routes, const struct words *tuning,
 		    const char *job)
 {
-	const char *command;
-
-	show_live_steps(report, routes, job);
+	show_live_steps(report, routes, tuning, job);
 	tell_break(report);
 	tell(report,
-	     "Unloading the driver resets power limits, clock locks, fan speeds and persistence mode.");
-	tell(report, "tcunlock does not set them again.%s",
-	     tuning->count ? " You may have to repeat these:" : "");
-	for_each_word(command, tuning)
-		tell(report, "    %s", command);
+	     "Clock locks, clock offsets and fan speeds are lost with the driver, and are not put back.");
 	tell_of_screen(report, routes);
 
 	tell_break(report);

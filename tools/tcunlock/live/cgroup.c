@@ -1,67 +1,100 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Only the outermost container or service counts. What lies inside it is managed by programs
+ * in there, which no command on this machine would reach.
+ */
 #include "cgroup.h"
+#include "lib/run.h"
 #include "lib/shell.h"
 #include "lib/tree.h"
 
-#define SHORT_ID	12	/* as "docker ps" shows it */
-#define WHOLE_NAME	255
-#define ID		"+([0-9a-f])"
+#define SLICES		"/*(+([!/]).slice/)"
+#define USER_SLICES	"/user.slice/user-+([0-9]).slice/user@+([0-9]).service" SLICES
 
 /* A login or a terminal is no part of the job that was started in it. */
 #define SERVICE		"!(user@*|app-*|ssh?(d)?(@*)|*getty@*|cron?(d)).service"
 
-/* The first that fits counts, since a container may have services of its own inside. */
+#define SHORT_ID	12	/* as "docker ps" shows it */
+#define WHOLE_NAME	255
+
 static const struct kind {
-	const char *path;	/* a pattern for the group's whole path */
-	const char *before;	/* what comes right before the name there */
-	const char *name;	/* a pattern */
-	int length;		/* how much of the name to show */
+	const char *parent;	/* a pattern for the path above the group */
+	const char *prefix;	/* of the group's name, and not shown */
+	const char *name;	/* a pattern for the rest */
+	int length;		/* how much of that to show */
 	const char *noun;
-	const char *stop;
+	const char *program;	/* the one that stops it, or NULL if we cannot know */
+	const char *verb;
 } kinds[] = {
-	{ "*", "/docker-", ID ".scope", SHORT_ID, "Docker container", "sudo docker stop" },
-	{ "*", "/docker/", ID, SHORT_ID, "Docker container", "sudo docker stop" },
-	{ "*/user@*", "/libpod-", ID ".scope", SHORT_ID, "Podman container", "podman stop" },
-	{ "*", "/libpod-", ID ".scope", SHORT_ID, "Podman container", "sudo podman stop" },
-	{ "*", "/cri-containerd-", ID ".scope", SHORT_ID, "container", "sudo crictl stop" },
-	{ "*", "/lxc.payload.", "?*", WHOLE_NAME, "LXC container", "sudo lxc-stop -n" },
-	{ "*", "/lxc/", "?*", WHOLE_NAME, "LXC container", "sudo lxc-stop -n" },
-	{ "*/user@*", ".slice/", SERVICE, WHOLE_NAME, "user service", "systemctl --user stop" },
-	{ "*", ".slice/", SERVICE, WHOLE_NAME, "service", "sudo systemctl stop" },
+	{ SLICES, "", SERVICE, WHOLE_NAME, "service", "systemctl", "stop" },
+	{ SLICES, "docker-", "*.scope", SHORT_ID, "Docker container", "docker", "stop" },
+	{ "/docker/", "", "*", SHORT_ID, "Docker container", "docker", "stop" },
+	{ SLICES, "libpod-", "*.scope", SHORT_ID, "Podman container", "podman", "stop" },
+	{ "/lxc/", "", "*", WHOLE_NAME, "LXC container", "pct", "shutdown" },
+	/* LXC, LXD and Incus all make these, and none knows the others'. */
+	{ "/", "lxc.payload.", "*", WHOLE_NAME, "container", NULL, NULL },
+	/* Kubernetes would start it again. */
+	{ SLICES, "cri-containerd-", "*.scope", SHORT_ID, "container", NULL, NULL },
+	{ USER_SLICES, "", SERVICE, WHOLE_NAME, "user service", "systemctl", "--user stop" },
+	{ USER_SLICES, "libpod-", "*.scope", SHORT_ID, "Podman container", "podman", "stop" },
+	/* Which daemon "docker" asks depends on that user's own settings. */
+	{ USER_SLICES, "docker-", "*.scope", SHORT_ID, "rootless Docker container", NULL, NULL },
 };
 
-static char *find_name(const char *path, const struct kind *kind)
+static char *stop_command(const struct kind *kind, const char *parent, const char *name)
 {
-	if (!matches(path, kind->path))
+	char *callers __free(text) = xasprintf("*/user@%s.service/*", getenv("SUDO_UID") ?: "0");
+	char *quoted __free(text) = shell_quote(name);
+
+	if (!kind->program || !has_program(kind->program))
 		return NULL;
-	while ((path = strstr(path, kind->before))) {
+	if (!matches(parent, USER_SLICES))
+		return xasprintf("sudo %s %s %s", kind->program, kind->verb, quoted);
+
+	/* A user's own command reaches nothing of another user's. */
+	if (!matches(parent, callers))
+		return NULL;
+	return xasprintf("%s %s %s", kind->program, kind->verb, quoted);
+}
+
+static bool describe(struct group *group, const char *parent, const char *whole_name)
+{
+	const struct kind *kind;
+
+	for (kind = kinds; kind < kinds + ARRAY_SIZE(kinds); kind++) {
+		char *pattern __free(text) = xasprintf("%s%s", kind->prefix, kind->name);
 		char *name __free(text) = NULL;
 
-		path += strlen(kind->before);
-		name = must(strndup(path, strcspn(path, "/\n")));
-		if (matches(name, kind->name))
-			return xasprintf("%.*s", kind->length, name);
+		if (!matches(parent, kind->parent) || !matches(whole_name, pattern))
+			continue;
+		name = xasprintf("%.*s", kind->length, whole_name + strlen(kind->prefix));
+		group->description = xasprintf("the %s %s", kind->noun, name);
+		group->stop_command = stop_command(kind, parent, name);
+		group->system_unit = is_word(kind->noun, "service") ? xstrdup(name) : NULL;
+		return true;
 	}
-	return NULL;
+	return false;
 }
 
 struct group group_of(const char *process)
 {
-	char *paths __free(text) = tree_text("%s/cgroup", process);
-	const struct kind *kind;
+	char *text __free(text) = tree_text("%s/cgroup", process);
+	struct words lines __free(words) = {};
+	struct group group = {};
+	const char *path, *slash;
 
-	for (kind = kinds; kind < kinds + ARRAY_SIZE(kinds); kind++) {
-		char *name __free(text) = find_name(paths, kind);
-		char *quoted __free(text) = name ? shell_quote(name) : NULL;
+	/* The unified hierarchy, which systemd keeps even beside the older ones. */
+	words_cut(&lines, text ?: "", "\n");
+	path = strchr(words_find(&lines, "0::/*") ?: "", '/');
 
-		if (name)
-			return (struct group){
-				xasprintf("the %s %s", kind->noun, name),
-				xasprintf("%s %s", kind->stop, quoted),
-				is_word(kind->noun, "service") ? xstrdup(name) : NULL,
-			};
+	for (slash = path; slash; slash = strchr(slash + 1, '/')) {
+		char *parent __free(text) = must(strndup(path, slash + 1 - path));
+		char *name __free(text) = must(strndup(slash + 1, strcspn(slash + 1, "/")));
+
+		if (describe(&group, parent, name))
+			break;
 	}
-	return (struct group){};
+	return group;
 }
 
 void free_group(struct group *group)

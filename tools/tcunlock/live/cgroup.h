@@ -6,7 +6,7 @@
 /* All are NULL for a program that somebody started by hand. */
 struct group {
 	char *description;	/* such as "the service ollama.service" */
-	char *stop_command;
+	char *stop_command;	/* only if it is known to work here */
 	char *system_unit;	/* only for a service of the machine itself */
 };
 

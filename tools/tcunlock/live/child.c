@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -9,13 +8,17 @@
 #include "child.h"
 #include "lib/output.h"
 #include "lib/root.h"
+#include "lib/run.h"
 #include "lib/sudo.h"
 #include "lib/tree.h"
 
-#define SYSTEM_PATH	"/usr/sbin:/usr/bin:/sbin:/bin"
-#define ROOT_CGROUP	"/sys/fs/cgroup/cgroup.procs"
 #define OUTPUT_LIMIT	(16 * SZ_1M)
 #define EXIT_NOT_RUN	127
+
+bool systemd_is_running(void)
+{
+	return tree_has("/run/systemd/system");
+}
 
 static __noreturn void give_up(const char *what, int err)
 {
@@ -24,12 +27,12 @@ static __noreturn void give_up(const char *what, int err)
 }
 
 /* A file and not a pipe, which would end the child if we were gone. */
-static int open_output(void)
+static int memory_file(void)
 {
-	int fd = memfd_create("output", MFD_CLOEXEC);
+	int fd = memfd_create("child", MFD_CLOEXEC);
 
 	if (fd < 0)
-		die("cannot keep a program's output: %s", strerror(errno));
+		die("cannot make a file in memory: %s", strerror(errno));
 	return fd;
 }
 
@@ -71,49 +74,84 @@ static int finish(pid_t child, int fd, char **output)
 	return status;
 }
 
-int child_run_as_user(const struct words *argv, char **output)
+static void use_system_environment(void)
 {
-	int fd = output ? open_output() : STDOUT_FILENO, err;
+	clearenv();
+	setenv("PATH", PROGRAM_PATH, true);
+}
+
+int child_run(const struct words *argv, char **output)
+{
+	int fd = memory_file();
 	pid_t child = start(fd);
 
 	if (child)
 		return finish(child, fd, output);
 
-	err = sudo_become_user();
+	use_system_environment();
+	execvp(argv->word[0], argv->word);
+	give_up(argv->word[0], errno);
+}
+
+static __noreturn void exec_as_user(const struct words *argv)
+{
+	int err = sudo_become_user();
+
 	if (!err)
 		execvp(argv->word[0], argv->word);
 	give_up(argv->word[0], err ? -err : errno);
 }
 
-/*
- * Ctrl-C and a dropped connection signal our terminal's session. systemd ends a service, and
- * may end a login, by killing all that is in its control group. So leave both.
- */
-static void leave_our_caller(void)
+int child_run_as_user(const struct words *argv, bool takes_ctrl_c, char **output)
 {
-	int fd = open(ROOT_CGROUP, O_WRONLY | O_CLOEXEC);
+	int fd = output ? memory_file() : STDOUT_FILENO, status;
+	pid_t child = start(fd);
+	sighandler_t usual;
 
-	setsid();
-	if (fd >= 0)
-		dprintf(fd, "%d\n", getpid());
+	if (!child)
+		exec_as_user(argv);
+	if (!takes_ctrl_c)
+		return finish(child, fd, output);
+
+	usual = signal(SIGINT, SIG_IGN);
+	status = finish(child, fd, output);
+	signal(SIGINT, usual);
+	return status;
 }
 
-int child_run_script(const char *script, int held, char **output)
+/*
+ * Ctrl-C and a dropped connection signal our terminal's session. systemd ends a service, and
+ * may end a login, by killing all that is in its control group. So the shell gets a session and
+ * a scope of its own. Unlike a service, a scope keeps our open files, and needs no D-Bus daemon.
+ */
+static __noreturn void exec_shell_apart(bool has_systemd)
 {
-	int fd = open_output();
+	setsid();
+	if (has_systemd)
+		execlp("systemd-run", "systemd-run", "--scope", "--quiet", "--collect",
+		       "--description=Reload of NVIDIA's driver", "/bin/sh", NULL);
+	execl("/bin/sh", "sh", NULL);
+	give_up("/bin/sh", errno);
+}
+
+int child_run_apart(const char *script, const struct words *variables, int held, char **output)
+{
+	bool has_systemd = systemd_is_running();
+	int fd = memory_file(), input;
 	pid_t child = start(fd);
+	char *variable;
 
 	if (child)
 		return finish(child, fd, output);
 
-	leave_our_caller();
-	dup2(fd, STDERR_FILENO);
-	dup2(held < 0 ? open_output() : held, STDIN_FILENO);
-	clearenv();
-	setenv("PATH", SYSTEM_PATH, true);
-
 	/* The text stays off the command line, where "pkill -f tcunlock" would find it. */
-	setenv("SCRIPT", script, true);
-	execl("/bin/sh", "sh", "-c", "eval \"$SCRIPT\"", NULL);
-	give_up("/bin/sh", errno);
+	input = memory_file();
+	if (pwrite(input, script, strlen(script), 0) != (ssize_t)strlen(script) ||
+	    dup2(input, STDIN_FILENO) < 0 || dup2(fd, STDERR_FILENO) < 0 || dup(held) < 0)
+		give_up("a script", errno);
+
+	use_system_environment();
+	for_each_word(variable, variables)
+		putenv(variable);
+	exec_shell_apart(has_systemd);
 }

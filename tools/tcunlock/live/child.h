@@ -7,19 +7,26 @@
 
 #define CHILD_KILLED	(-1)
 
+bool systemd_is_running(void);
+
 /*
  * These return the exit status, or CHILD_KILLED. The caller frees @output.
  *
- * Run @argv as the user who called sudo, on our terminal. With @output, its standard
- * output goes there instead.
+ * Run one of the system's programs as root. Its standard output goes to @output.
  */
-int child_run_as_user(const struct words *argv, char **output);
+int child_run(const struct words *argv, char **output);
 
 /*
- * Run a shell @script as root, out of reach of whatever may end this program: it finishes
- * even if we do not. All that it prints goes to @output. Its standard input is @held, so that
- * a lock on that file lasts as long as it does; or -1.
+ * Run @argv as the user who called sudo, on our terminal. With @output, its standard output
+ * goes there instead. With @takes_ctrl_c, that key ends only the child, and we go on.
  */
-int child_run_script(const char *script, int held, char **output);
+int child_run_as_user(const struct words *argv, bool takes_ctrl_c, char **output);
+
+/*
+ * Run a shell @script as root, with only these @variables, out of reach of whatever may end this
+ * program: it finishes even if we do not. All that it prints goes to @output. It keeps @held
+ * open, so that a lock on that file lasts as long as it does.
+ */
+int child_run_apart(const char *script, const struct words *variables, int held, char **output);
 
 #endif

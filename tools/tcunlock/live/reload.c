@@ -1,12 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * The module goes in first. It finds each card taken, and unlocks it when the driver next
- * binds, whoever causes that. A single card is never unbound: NVIDIA's driver would wait for
- * its users without limit, whereas a busy module merely refuses to unload.
- *
- * One script takes the driver down and brings it back, and it runs apart from this program.
- * So no way of ending us leaves the machine without its driver.
- */
+/* reload.sh does the work. This tells it how the machine is now, and checks it afterwards. */
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -16,46 +9,16 @@
 #include "host/module_state.h"
 #include "lib/output.h"
 #include "lib/root.h"
-#include "lib/shell.h"
 #include "lib/tree.h"
+#include "nodes.h"
 #include "reload.h"
 
 #define LOCK_NAME	"tcunlock-try.lock"
 
-/*
- * The driver's options go in a file, and not on modprobe's command line, because a udev rule
- * or a monitoring program may load a module before we do. Its name makes it the last one read.
- */
-#define OPTIONS_FOLDER	"/run/modprobe.d"
-#define OPTIONS_NAME	"zzz-tcunlock-try.conf"
-
-/* The bits of the script's exit status. */
-#define STILL_LOADED	16
-#define SERVICE_FAILED	32
-
-/* A module's last user may take a moment to let go. */
-static const char take_down[] =
-	"take_down() {\n"
-	"	[ -z \"$units\" ] || systemctl stop $units || return\n"
-	"	for module in $top_down; do\n"
-	"		rmmod $module 2>/dev/null || [ ! -d /sys/module/$module ] ||\n"
-	"			{ sleep 2; rmmod $module; } || return\n"
-	"	done\n"
-	"}\n"
-	"if take_down; then while_down; else status=$still_loaded; call_off; fi\n";
-
-/*
- * Ubuntu's udev rules unload modules some time after the driver has gone, which would undo an
- * early load. The second round is for a driver that refuses its old options, as a newer may.
- */
-static const char bring_back[] =
-	"udevadm settle 2>/dev/null\n"
-	"for module in $bottom_up; do modprobe $module; done\n"
-	"rm -f " OPTIONS_FOLDER "/" OPTIONS_NAME "\n"
-	"for module in $bottom_up; do [ -d /sys/module/$module ] || modprobe $module; done\n"
-	"udevadm settle 2>/dev/null\n"
-	"[ -z \"$units\" ] || systemctl start $units || status=$((status | service_failed))\n"
-	"exit $status\n";
+/* The bits of the script's exit status. Any other means that it never started. */
+#define NOT_LOADED	16
+#define CALLED_OFF	32
+#define SERVICE_FAILED	64
 
 /* The owner's options for our module that a try obeys. */
 static const char * const kept[] = { "resume", "hibernate" };
@@ -78,47 +41,18 @@ void reload_lock(void)
 	flock(lock, LOCK_EX);
 }
 
-/* Returns the exit status. @said gets what the script printed, on one line. */
-static int run(const char *script, char **said)
+static void add_list(struct words *variables, const char *name, const struct words *list)
 {
-	struct words lines __free(words) = {};
-	struct words all __free(words) = {};
-	char *output __free(text) = NULL;
-	const char *line;
-	int status;
+	char *lines __free(text) = words_join(list, "\n");
 
-	status = child_run_script(script, lock, &output);
-	words_cut(&all, output, "\n");
-	for_each_word(line, &all)
-		words_add_once(&lines, line);
-	free(*said);
-	*said = words_join(&lines, "; ");
-	return status;
+	words_add(variables, "%s=%s%s", name, lines, list->count ? "\n" : "");
 }
 
-/*
- * With insmod, so that nothing in modprobe.d applies: targets= there could widen the choice,
- * and guard=once would use up the ticket of an armed boot.
- */
-static char *load_command(const struct routes *routes, const struct words *cards)
+static void add_targets(struct words *variables, const char *name, const struct words *cards)
 {
-	char *path __free(text) = shell_quote(routes->kernel->module_path);
-	char *targets __free(text) = cards->count ? words_join(cards, ",") : xstrdup("none");
-	struct words words __free(words) = {};
-	size_t i;
+	char *list __free(text) = words_join(cards, ",");
 
-	words_add(&words, "insmod %s guard=on targets=%s", path, targets);
-
-	/* As at a boot. The module can see a console on a card where we cannot. */
-	words_add(&words, "keep_console=%d",
-		  console_foresee(&routes->system, routes->kernel).left_alone);
-	for (i = 0; i < ARRAY_SIZE(kept); i++) {
-		const char *value = modprobe_option(&routes->system.modprobe, "tcunlock", kept[i]);
-
-		if (value)
-			words_add(&words, "%s=%d", kept[i], option_is_on(value));
-	}
-	return words_join(&words, " ");
+	words_add(variables, "%s=%s", name, cards->count ? list : "none");
 }
 
 /* The cards that the loaded module would unlock again after a suspend. It must go on doing so. */
@@ -136,66 +70,72 @@ static void list_unlocked(struct words *addresses, const struct routes *routes)
 	}
 }
 
-/* Otherwise the guard has said no, or the cards are full already, or no driver had them. */
-static bool waits_for_driver(const struct words *cards)
+static void describe_module(struct words *variables, const struct routes *routes)
 {
-	struct card_state state;
+	struct words parameters __free(words) = {};
+	struct words targets __free(words) = {};
 	const char *address;
-	bool waits = false;
+	size_t i;
 
-	for_each_word(address, cards) {
-		card_state_read(&state, address);
-		waits |= is_word(state.reason, "driver-bound") && !is_word(state.rate, "full");
-		card_state_free(&state);
+	/* As at a boot. The module can see a console on a card where we cannot. */
+	words_add(&parameters, "keep_console=%d",
+		  console_foresee(&routes->system, routes->kernel).left_alone);
+	for (i = 0; i < ARRAY_SIZE(kept); i++) {
+		const char *value = modprobe_option(&routes->system.modprobe, "tcunlock", kept[i]);
+
+		if (value)
+			words_add(&parameters, "%s=%d", kept[i], option_is_on(value));
 	}
-	return waits;
+	words_add(variables, "OUR_MODULE=%s", routes->kernel->module_path);
+	add_list(variables, "PARAMETERS", &parameters);
+	add_list(variables, "CARDS", &routes->cards[ROUTE_LIVE]);
+
+	list_unlocked(&targets, routes);
+	if (tree_has("/sys/module/tcunlock"))
+		add_targets(variables, "FORMER_TARGETS", &targets);
+	for_each_word(address, &routes->cards[ROUTE_LIVE])
+		words_add_once(&targets, address);
+	add_targets(variables, "TARGETS", &targets);
 }
 
-static bool write_options(const struct stack *stack)
-{
-	struct words lines __free(words) = {};
-	char *text __free(text) = NULL;
-	const char *option;
-	int err;
-
-	for_each_word(option, &stack->options)
-		words_add(&lines, "options %s\n", option);
-	text = words_join(&lines, "");
-	err = tree_write(OPTIONS_FOLDER, OPTIONS_NAME, text);
-	if (err)
-		complain("cannot note the driver's options in " OPTIONS_FOLDER ": %s",
-			 strerror(-err));
-	return !err;
-}
-
-static void assign(struct words *script, const char *name, const struct words *list)
-{
-	char *text __free(text) = words_join(list, " ");
-	char *quoted __free(text) = shell_quote(text);
-
-	words_add(script, "%s=%s\n", name, quoted);
-}
-
-static char *make_script(const struct routes *routes, const char *call_off, const char *first)
+static void describe_driver(struct words *variables, const struct routes *routes)
 {
 	const struct words *top_down = &routes->stack.modules;
 	struct words bottom_up __free(words) = {};
-	struct words script __free(words) = {};
+	struct words nodes __free(words) = {};
 	size_t i;
 
 	for (i = top_down->count; i--;)
 		words_add(&bottom_up, "%s", top_down->word[i]);
-	assign(&script, "units", &routes->users.helpers);
-	assign(&script, "top_down", top_down);
-	assign(&script, "bottom_up", &bottom_up);
-	words_add(&script, "status=0 still_loaded=%d service_failed=%d\n", STILL_LOADED,
-		  SERVICE_FAILED);
-	words_add(&script, "call_off() { %s; }\n%s%s", call_off, first, bring_back);
-	return words_join(&script, "");
+	nodes_list(&nodes);
+	add_list(variables, "UNITS", &routes->users.helpers);
+	add_list(variables, "TOP_DOWN", top_down);
+	add_list(variables, "BOTTOM_UP", &bottom_up);
+	add_list(variables, "DRIVER_OPTIONS", &routes->stack.options);
+	add_list(variables, "NODES", &nodes);
+}
+
+/* Returns the exit status. Each line that the script printed is added to @said. */
+static int run_step(const char *step, const struct words *machine, struct words *said)
+{
+	struct words variables __free(words) = {};
+	struct words lines __free(words) = {};
+	char *output __free(text) = NULL;
+	const char *word;
+	int status;
+
+	words_add(&variables, "STEP=%s", step);
+	for_each_word(word, machine)
+		words_add(&variables, "%s", word);
+	status = child_run_apart(reload_script, &variables, lock, &output);
+	words_cut(&lines, output, "\n");
+	for_each_word(word, &lines)
+		words_add_once(said, word);
+	return status;
 }
 
 /* By looking, and not by the script's word. */
-static void check_return(const struct stack *before, const char *said, struct words *remarks)
+static bool driver_is_back(const struct stack *before, const char *said, struct words *remarks)
 {
 	struct stack now __free(stack) = {};
 	const char *module, *option, *lowest = NULL;
@@ -204,103 +144,60 @@ static void check_return(const struct stack *before, const char *said, struct wo
 	for_each_word(module, &before->modules)
 		if (!words_has(&now.modules, module))
 			lowest = module;
-	if (lowest)
+	if (lowest) {
 		complain("%s did not come back (%s); see 'sudo dmesg'", lowest, said);
+		return false;
+	}
 	for_each_word(option, &before->options)
-		if (!has_complained() && !words_has(&now.options, option))
+		if (!words_has(&now.options, option))
 			words_add(remarks, "The driver came back without this option: %s", option);
+	return true;
 }
 
-static void check_majors(const struct words *before, struct words *remarks)
+static enum reload judge(int status, const struct routes *routes, const struct words *lines,
+			 struct words *remarks)
 {
-	struct words now __free(words) = {};
-	const char *line;
+	char *said __free(text) = words_join(lines, "; ");
+	bool is_back = driver_is_back(&routes->stack, said, remarks);
 
-	driver_majors(&now);
-	for_each_word(line, before)
-		if (!words_has(&now, line))
-			break;
-	if (line && !has_complained())
-		words_add(remarks,
-			  "The driver has new device numbers. If containers find the GPU through a CDI file, make that again with 'nvidia-ctk cdi generate'.");
-}
-
-/*
- * The driver binds its cards one by one, whereas our module's load takes them side by side.
- * So for several cards it is loaded again, unless something has already brought the driver back.
- */
-static char *first_half(const struct routes *routes, const char *load)
-{
-	if (routes->cards[ROUTE_LIVE].count < 2)
-		return xasprintf("while_down() { :; }\n%s", take_down);
-	return xasprintf("while_down() { [ -d %s ] || { rmmod tcunlock && %s; }; }\n%s",
-			 "/sys/module/nvidia", load, take_down);
-}
-
-static enum reload reload_driver(const struct routes *routes, const char *load,
-				 const char *call_off, struct words *remarks)
-{
-	char *first __free(text) = first_half(routes, load);
-	char *whole __free(text) = make_script(routes, call_off, first);
-	char *rescue __free(text) = make_script(routes, call_off, "");
-	struct words majors __free(words) = {};
-	char *said __free(text) = NULL;
-	int status;
-
-	if (!write_options(&routes->stack)) {
-		run(call_off, &said);
-		return RELOAD_CALLED_OFF;
-	}
-
-	driver_majors(&majors);
-	status = run(whole, &said);
 	if (status == CHILD_KILLED) {
-		status = run(rescue, &said);
-		if (status != CHILD_KILLED && waits_for_driver(&routes->cards[ROUTE_LIVE])) {
-			run(call_off, &said);
-			status |= STILL_LOADED;
-		}
+		complain("the driver's reload was killed twice; reboot to put all back");
+		return RELOAD_INCOMPLETE;
 	}
-
-	check_return(&routes->stack, said, remarks);
-	check_majors(&majors, remarks);
-	if (status & ~STILL_LOADED)
-		complain("NVIDIA's services did not all start again (%s)", said);
-	if (status == CHILD_KILLED || !(status & STILL_LOADED))
-		return RELOAD_DONE;
-	complain("the driver could not be unloaded, so nothing was unlocked (%s)", said);
-	return RELOAD_CALLED_OFF;
-}
-
-enum reload reload_unlock(const struct routes *routes, struct words *remarks)
-{
-	const struct words *live = &routes->cards[ROUTE_LIVE];
-	bool was_loaded = tree_has("/sys/module/tcunlock");
-	struct words targets __free(words) = {};
-	char *call_off __free(text) = NULL;
-	char *former __free(text) = NULL;
-	char *script __free(text) = NULL;
-	char *load __free(text) = NULL;
-	char *said __free(text) = NULL;
-	const char *address;
-
-	list_unlocked(&targets, routes);
-	former = was_loaded ? load_command(routes, &targets) : xstrdup(":");
-	for_each_word(address, live)
-		words_add_once(&targets, address);
-	load = load_command(routes, &targets);
-
-	/* Left waiting, the module would unlock the card at some later load of the driver. */
-	call_off = xasprintf("rmmod tcunlock && %s", former);
-
-	/* If the machine hangs, the baseline and the owner's files are on the disk. */
-	run("sync", &said);
-	script = xasprintf("%s && { %s || { %s; false; }; }", was_loaded ? "rmmod tcunlock" : ":",
-			   load, former);
-	if (run(script, &said)) {
+	if (status == NOT_LOADED || status & ~(CALLED_OFF | SERVICE_FAILED)) {
 		complain("the tcunlock module did not load (%s); see 'sudo tcunlock doctor'", said);
 		return RELOAD_CALLED_OFF;
 	}
-	return waits_for_driver(live) ? reload_driver(routes, load, call_off, remarks) :
-					RELOAD_DONE;
+	if (status & SERVICE_FAILED)
+		complain("NVIDIA's services did not all start again (%s)", said);
+	if (status & CALLED_OFF) {
+		complain("the driver could not be %s, so nothing was unlocked (%s)",
+			 is_back ? "unloaded" : "reloaded", said);
+		return RELOAD_CALLED_OFF;
+	}
+	return is_back && !status ? RELOAD_DONE : RELOAD_INCOMPLETE;
+}
+
+enum reload reload_unlock(const struct routes *routes, const struct words *tuning,
+			  struct words *remarks)
+{
+	struct words machine __free(words) = {};
+	struct words majors __free(words) = {};
+	struct words said __free(words) = {};
+	enum reload reload;
+	int status;
+
+	describe_module(&machine, routes);
+	describe_driver(&machine, routes);
+	add_list(&machine, "TUNING", tuning);
+	driver_majors(&majors);
+
+	status = run_step("unlock", &machine, &said);
+	if (status == CHILD_KILLED)
+		status = run_step("put_back", &machine, &said);
+
+	reload = judge(status, routes, &said, remarks);
+	if (reload == RELOAD_DONE)
+		nodes_remark_on_containers(remarks, &majors);
+	return reload;
 }

@@ -8,8 +8,10 @@
 #include <sys/stat.h>
 
 #include "cgroup.h"
+#include "child.h"
 #include "lib/root.h"
 #include "lib/tree.h"
+#include "nodes.h"
 #include "users.h"
 
 /* They keep no work of the owner's, so a restart loses nothing. */
@@ -28,22 +30,6 @@ struct devices {
 };
 
 enum use { USES_NOTHING, USES_DRIVER, USES_SCREEN };
-
-bool systemd_is_running(void)
-{
-	return tree_has("/run/systemd/system");
-}
-
-void driver_majors(struct words *lines)
-{
-	struct words all __free(words) = {};
-	const char *line;
-
-	tree_lines(&all, "/proc/devices");
-	for_each_word(line, &all)
-		if (matches(line, "*( )+([0-9]) @(nvidia*|gdrdrv)"))
-			words_add(lines, "%s", line + strspn(line, " "));
-}
 
 static bool is_below_driver(const char *path, const struct cards *cards)
 {
@@ -137,10 +123,7 @@ static void add_user(struct users *users, struct words *told, const char *proces
 	found(&users->others, BLOCKER, "driver-in-use",
 	      "%s (process %s)%s%s is using NVIDIA's driver. Stop it, and try again.", name,
 	      basename(process), group->description ? " in " : "", group->description ?: "");
-	if (group->stop_command)
-		fix_with(&users->others, "%s", group->stop_command);
-	else
-		fix_with(&users->others, "ps -f -p %s   # shows what it is", basename(process));
+	fix_with(&users->others, "%s", group->stop_command ?: "");
 }
 
 void users_find(struct users *users, const struct cards *cards)

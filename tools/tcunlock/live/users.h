@@ -16,9 +16,4 @@ struct users {
 void users_find(struct users *users, const struct cards *cards);
 void free_users(struct users *users);
 
-/* Add the lines of /proc/devices that are the driver's, each as "MAJOR NAME". */
-void driver_majors(struct words *lines);
-
-bool systemd_is_running(void);
-
 #endif

@@ -20,7 +20,7 @@ enum status verifier_run(const struct words *cards, const struct words *more, js
 
 	/* The next step is ours to say. */
 	setenv("TCUNLOCK_NO_ADVICE", "1", true);
-	status = child_run_as_user(&argv, json ? &output : NULL);
+	status = child_run_as_user(&argv, false, json ? &output : NULL);
 	if (json)
 		*json = json_loads(output, 0, NULL) ?: json_null();
 	return status >= STATUS_FULL && status <= STATUS_WRONG ? status : STATUS_CANNOT_RUN;
