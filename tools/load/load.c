@@ -18,7 +18,7 @@
  * An idle GPU that is powered down loses the unlock. Keeping it awake costs battery, so
  * the driver's option goes where it lasts no longer than this boot.
  */
-static void keep_awake(const struct settings *settings)
+static bool keep_awake(const struct settings *settings)
 {
 	struct words lines __free(words) = {};
 	char *text __free(text) = NULL;
@@ -32,6 +32,7 @@ static void keep_awake(const struct settings *settings)
 	if (err)
 		complain("the GPU will lose its unlock when idle: cannot write " AWAKE_PATH ": %s",
 			 strerror(-err));
+	return !err;
 }
 
 /* Returns whether any is unlocked, or may yet be. One that shows the console waits for a driver. */
@@ -94,7 +95,7 @@ static bool run_modprobe(const struct settings *settings, const struct modprobe 
 	return run_words(argv.word, NULL);
 }
 
-static bool may_load(const struct settings *settings, const struct modprobe *config)
+static bool is_refused(const struct settings *settings, const struct modprobe *config)
 {
 	struct settings_fault fault __free(settings_fault) = settings_fault_find(settings, config);
 
@@ -102,25 +103,30 @@ static bool may_load(const struct settings *settings, const struct modprobe *con
 	 * modprobe skips a line that it does not understand, and the kernel skips an option.
 	 * Either could turn a trial into a real unlock of every card.
 	 */
-	if (fault.text)
+	if (fault.text) {
 		complain(NOT_UNLOCKED "of %s: %s" SEE_DOCTOR,
 			 fault.file ?: "the kernel's command line", fault.text);
+		return true;
+	}
 
 	/* With its own marker the module refuses too, and can show the cards' rates meanwhile. */
-	else if (settings_enabled(settings) && !is_word(settings->guard, "off") &&
-		 boot_never_came_up() && !tree_has(MODULES_MARKER))
-		complain(NOT_UNLOCKED "the last boot that was to unlock never came up" SEE_DOCTOR);
-	return settings_enabled(settings) && !has_complained();
+	if (!settings_enabled(settings) || is_word(settings->guard, "off") ||
+	    !boot_never_came_up() || tree_has(MODULES_MARKER))
+		return false;
+	complain(NOT_UNLOCKED "the last boot that was to unlock never came up" SEE_DOCTOR);
+	return true;
 }
 
-void load_module(const struct settings *settings, const struct modprobe *config, bool watch)
+bool load_module(const struct settings *settings, const struct modprobe *config, bool watch)
 {
 	bool dry_run = option_is_on(modprobe_option(config, "tcunlock", "dry_run"));
-	bool keep_console, any_unlock = false;
+	bool keep_console, loaded, any_unlock;
 	int err;
 
-	if (!may_load(settings, config))
-		return;
+	if (is_refused(settings, config))
+		return false;
+	if (!settings_enabled(settings))
+		return true;
 
 	watch = watch && !dry_run && !is_word(settings->guard, "off") && !boot_never_came_up();
 	err = watch ? boot_watch_start() : 0;
@@ -129,13 +135,12 @@ void load_module(const struct settings *settings, const struct modprobe *config,
 			LEDGER_FOLDER, strerror(-err));
 
 	keep_console = screen_must_stay(config);
-	if (!run_modprobe(settings, config, keep_console))
+	loaded = run_modprobe(settings, config, keep_console);
+	if (!loaded)
 		complain(NOT_UNLOCKED "the module did not load" SEE_DOCTOR);
-	else if (!dry_run)
-		any_unlock = see_to_cards(settings, config, !keep_console);
+	any_unlock = loaded && !dry_run && see_to_cards(settings, config, !keep_console);
 
-	if (any_unlock && settings->awake.count)
-		keep_awake(settings);
 	if (watch && !any_unlock)
 		boot_watch_clear();
+	return any_unlock && settings->awake.count ? keep_awake(settings) : loaded;
 }

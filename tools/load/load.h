@@ -5,7 +5,7 @@
 
 #include "rules/choice.h"
 
-/* With @watch, the caller promises to run 'load came-up'. Complains on failure. */
-void load_module(const struct settings *settings, const struct modprobe *config, bool watch);
+/* With @watch, the caller promises to run 'load came-up'. False if it has complained. */
+bool load_module(const struct settings *settings, const struct modprobe *config, bool watch);
 
 #endif

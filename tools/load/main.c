@@ -14,12 +14,13 @@
 #define EXIT_USAGE	2
 
 /* What an earlier boot has left stays, until the owner resets the guard. */
-static void came_up(void)
+static bool came_up(void)
 {
 	int err = boot_never_came_up() ? 0 : boot_watch_clear();
 
 	if (err)
 		complain("the boot guard will trip, though this boot came up: %s", strerror(-err));
+	return !err;
 }
 
 int main(int argc, char **argv)
@@ -31,27 +32,27 @@ int main(int argc, char **argv)
 	struct tcu_address address;
 	struct settings settings;
 	struct modprobe config;
-	int status = EXIT_SUCCESS;
+	bool ok;
 
 	root_init(has_root ? argv[2] : "/");
 	settings_read(&settings);
 	modprobe_read(&config);
 
 	if (!count || is_word(command, "watch")) {
-		load_module(&settings, &config, count);
+		ok = load_module(&settings, &config, count);
 	} else if (is_word(command, "came-up")) {
-		came_up();
+		ok = came_up();
 	} else if (is_word(command, "opted-in")) {
 		/* For the initramfs hooks. Still so after a disable, or enable would rebuild. */
-		status = settings.guard ? EXIT_SUCCESS : EXIT_FAILURE;
+		ok = settings.guard;
 	} else if (count == 2 && is_word(*words, "restore") && address_parse(&address, words[1])) {
-		screen_restore(&config, words[1]);
+		ok = screen_restore(&config, words[1]);
 	} else {
 		caution(USAGE);
-		status = EXIT_USAGE;
+		exit(EXIT_USAGE);
 	}
 
 	modprobe_free(&config);
 	settings_free(&settings);
-	return has_complained() ? EXIT_FAILURE : status;
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

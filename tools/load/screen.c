@@ -78,29 +78,32 @@ static bool has_lost_console(const char *address)
 }
 
 /* Many systems load nvidia-drm only with the desktop, which is after any prompt. */
-static void load_drm(const struct modprobe *config, const char *address)
+static bool load_drm(const struct modprobe *config, const char *address)
 {
 	char *drm_path __free(text) = NULL;
 	char *module __free(text) = NULL;
 
 	if (judge(config, &drm_path).gap != CONSOLE_RETURNS)
-		return;
+		return true;
 
 	/* Debian renames the file, and loads what it needs only under the usual name. */
 	module = module_name(drm_path);
-	if (!run_system(NULL, "modprobe", "-q", "nvidia_drm") &&
-	    !run_system(NULL, "modprobe", "-q", module))
-		complain("nvidia-drm did not load, so the screen on %s stays dark", address);
+	if (run_system(NULL, "modprobe", "-q", "nvidia_drm") ||
+	    run_system(NULL, "modprobe", "-q", module))
+		return true;
+	complain("nvidia-drm did not load, so the screen on %s stays dark", address);
+	return false;
 }
 
-void screen_restore(const struct modprobe *config, const char *address)
+bool screen_restore(const struct modprobe *config, const char *address)
 {
 	char *note __free(text) = root_path("/run/" PAUSED "%s", address);
-	bool was_paused = note && !unlink(note);
+	bool was_paused = note && !unlink(note), ok = true;
 
 	/* If udev has not loaded the driver, the reset must not come later, under plymouth. */
 	if (has_lost_console(address) || (was_paused && !card_has_driver(address, "*")))
-		load_drm(config, address);
+		ok = load_drm(config, address);
 	if (was_paused)
 		run_system(NULL, "plymouth", "reactivate");
+	return ok;
 }

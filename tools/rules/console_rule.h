@@ -20,6 +20,7 @@ enum console_gap {
 
 struct console_outlook {
 	enum console_gap gap;
+	const struct rule *cause;	/* of DRM_BARRED; NULL if that is by nomodeset */
 	bool owner_decided;	/* keep_console is set, so the gap does not decide */
 	bool left_alone;
 };

@@ -271,15 +271,50 @@ bool rule_bars(const struct words *rule, const char *module)
 	       matches(basename(rule->word[2]), "@(false|true|off|null|:)");
 }
 
-const char *modprobe_option(const struct modprobe *config, const char *module, const char *option)
+const char *rule_place(const struct rule *rule)
 {
-	const char *value = NULL;
+	return rule->file ?: "the kernel's command line";
+}
+
+char *rule_describe(const struct rule *rule)
+{
+	char *line __free(text) = words_join(&rule->words, " ");
+	char * const *word = rule->words.word;
+
+	if (rule->file)
+		return xasprintf("'%s' in %s", line, rule->file);
+	if (rule_is(&rule->words, "options", "*"))
+		return xasprintf("'%s.%s' on %s", word[1], word[2], rule_place(rule));
+	return xasprintf("'%s=%s' on %s", word[2], word[1], rule_place(rule));
+}
+
+/* A blacklist does not stop a module that is asked for by name. */
+const struct rule *modprobe_forbids(const struct modprobe *config, const char *module)
+{
 	const struct rule *rule;
 
 	for_each_rule(rule, config)
-		if (rule_is(&rule->words, "options", module))
-			value = rule_option(&rule->words, option) ?: value;
-	return value;
+		if (rule_bars(&rule->words, module) && !rule_is(&rule->words, "blacklist", "*"))
+			break;
+	return rule;
+}
+
+const struct rule *modprobe_last(const struct modprobe *config, const char *module,
+				 const char *option)
+{
+	const struct rule *rule, *last = NULL;
+
+	for_each_rule(rule, config)
+		if (rule_is(&rule->words, "options", module) && rule_option(&rule->words, option))
+			last = rule;
+	return last;
+}
+
+const char *modprobe_option(const struct modprobe *config, const char *module, const char *option)
+{
+	const struct rule *last = modprobe_last(config, module, option);
+
+	return last ? rule_option(&last->words, option) : NULL;
 }
 
 bool option_is_on(const char *value)

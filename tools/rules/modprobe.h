@@ -52,7 +52,16 @@ const char *rule_option(const struct words *rule, const char *option);
 /* Whether it keeps @module from loading: a blacklist, or one of the idioms for that. */
 bool rule_bars(const struct words *rule, const char *module);
 
-/* The value that counts, which is the last, or NULL. */
+/* For a person: where the rule stands; and that with its words, which the caller frees. */
+const char *rule_place(const struct rule *rule);
+char *rule_describe(const struct rule *rule);
+
+/* A rule that keeps @module from loading even by name, or NULL. */
+const struct rule *modprobe_forbids(const struct modprobe *config, const char *module);
+
+/* The rule that counts for @option, which is the last, and its value; or NULL. */
+const struct rule *modprobe_last(const struct modprobe *config, const char *module,
+				 const char *option);
 const char *modprobe_option(const struct modprobe *config, const char *module, const char *option);
 
 /* A boolean parameter's value, as the kernel reads it. */

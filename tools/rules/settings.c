@@ -146,15 +146,13 @@ static bool is_text(const struct blob *file)
 	return size ? !memchr(file->data, '\0', size) : !file->size;
 }
 
-static void read_text(struct settings *settings)
+static int read_text(struct settings *settings)
 {
 	struct blob file;
 	int err = tree_load(&file, SETTINGS_PATH, SZ_1M);
 
-	if (err && tree_has(SETTINGS_PATH))
-		die("cannot read " SETTINGS_PATH ": %s", blob_strerror(err));
 	if (err)
-		return;
+		return tree_has(SETTINGS_PATH) ? err : 0;
 
 	if (is_text(&file)) {
 		modprobe_lines(&settings->lines, &file);
@@ -166,6 +164,7 @@ static void read_text(struct settings *settings)
 		settings->disabled = true;
 	}
 	settings->text = text_from_blob(&file);
+	return 0;
 }
 
 /* An entry holds the whole list that it is on, so a list that was edited by hand has none. */
@@ -217,13 +216,14 @@ static void list_chosen(struct settings *settings)
 	settings->targets = addresses.count ? words_join(&addresses, ",") : xstrdup("none");
 }
 
-void settings_read(struct settings *settings)
+int settings_try_read(struct settings *settings)
 {
 	bool is_on_record = false;
 	struct entry *entry;
+	int err;
 
 	*settings = (struct settings){ .targets = xstrdup("all") };
-	read_text(settings);
+	err = read_text(settings);
 	ledger_read(&settings->ledger);
 
 	for_each_entry(entry, &settings->ledger) {
@@ -236,6 +236,13 @@ void settings_read(struct settings *settings)
 	} else {
 		choose_by_address(settings);
 	}
+	return err;
+}
+
+void settings_must_be_read(int err)
+{
+	if (err)
+		die("cannot read " SETTINGS_PATH ": %s", blob_strerror(err));
 }
 
 void settings_free(struct settings *settings)

@@ -34,8 +34,17 @@ struct settings {
 	struct ledger ledger;
 };
 
-/* Dies if the file is there and cannot be read. */
-void settings_read(struct settings *settings);
+/* Returns -errno if the file is there and cannot be read. @settings are then as if it were empty. */
+int settings_try_read(struct settings *settings);
+
+/* Dies of that error. */
+void settings_must_be_read(int err);
+
+static inline void settings_read(struct settings *settings)
+{
+	settings_must_be_read(settings_try_read(settings));
+}
+
 void settings_free(struct settings *settings);
 
 static inline bool settings_enabled(const struct settings *settings)

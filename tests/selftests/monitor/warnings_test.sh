@@ -40,6 +40,7 @@ add "and if a stale initramfs left the card out" \
 no_module() {
 	machine 2204
 	: >"$ROOT/lib/modules/$RELEASE/modules.dep"
+	mkdir "$ROOT/lib/modules/$RELEASE/build"
 	expect 1 monitor boot 3600
 	says "$CARD was not unlocked, because the tcunlock module is not loaded"
 	says "[module-not-built]"

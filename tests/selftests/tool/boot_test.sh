@@ -81,7 +81,7 @@ add "a file in /etc hides the distribution's" masked_file
 order() {
 	machine 1e04
 	image nvidia
-	finds warning driver-first "sudo tcunlock setup"
+	finds warning driver-first
 	held_image udev tcunlock
 	finds warning driver-first
 	held_image
@@ -118,7 +118,9 @@ not_held() {
 	machine 1e04
 	held_image
 	put run/tcunlock.not-held
-	finds warning driver-first /proc/cmdline
+	put proc/cmdline 'ro video=efifb:off\n'
+	finds warning driver-first
+	says video=efifb:off
 }
 add "a boot in which the script let the driver load is explained" not_held
 

@@ -6,9 +6,9 @@
 # shellcheck source=tests/selftests/tool/machine.sh
 . "$(dirname "$0")/machine.sh"
 
-# There is no firmware, so enable needs --force.
 bare_machine() {
 	common_files
+	install_by_hand turing
 	rm "$ROOT/$SETTINGS"
 	device $CARD 1e04
 }
@@ -39,12 +39,12 @@ changes_once() {
 each_command() {
 	bare_machine
 	device 0000:0a:00.0 1e04
-	changes_once enable --force
+	changes_once enable
 	json '.reboot_required and .every_boot'
 	touch -d @0 "$ROOT/$EFIVARS"
-	expect 0 enable --force
+	expect 0 enable
 	[ "$(stat -c %Y "$ROOT/$EFIVARS")" = 0 ] || fail "a variable was made or removed"
-	changes_once enable --once --force
+	changes_once enable --once
 	changes_once disable 0a:00.0
 	changes_once disable
 	json '.reboot_required == false'
@@ -54,9 +54,10 @@ add "enable and disable change the system once, and --check not at all" each_com
 
 as_text() {
 	bare_machine
-	touches_nothing 0 enable --force --check
+	touches_nothing 0 enable --check
 	says "this would change the system"
 	says "Afterwards: Every boot will try to unlock"
+	rm "$STORE/turing/payload.bin"
 	touches_nothing 1 enable --check --json
 	json '.changed == false and .enabled == false and .findings[0].severity == "blocker"'
 }
@@ -64,27 +65,27 @@ add "--check says what would follow, or what would stop it" as_text
 
 guard() {
 	bare_machine
-	expect 0 enable --force
+	expect 0 enable
 	variable "$MARKER" 'state=running\n'
-	expect 1 enable --force
-	touches_nothing 1 enable --force --json
+	expect 1 enable
+	touches_nothing 1 enable --json
 	json '.changed == false and .reboot_required == false'
-	changes_once enable --reset-guard --force
+	changes_once enable --reset-guard
 	variable "${MARKER/Guard/Wake}" '1\n'
-	changes_once enable --reset-guard --force
+	changes_once enable --reset-guard
 }
 add "resetting either marker is a change, and a tripped guard asks for no reboot" guard
 
 reboots() {
 	bare_machine
-	expect 0 enable --force
+	expect 0 enable
 	reboot
 	card_is capped failed booter-error
-	expect 0 enable --force --json
+	expect 0 enable --json
 	json '.changed == false and .reboot_required == false'
 
 	card_is full unlocked confirmed
-	changes_once enable $CARD --force
+	changes_once enable $CARD
 	json '.reboot_required == false'
 	changes_once disable
 	json .reboot_required

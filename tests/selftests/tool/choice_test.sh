@@ -24,9 +24,9 @@ pull_all() {
 	rm -rf "$ROOT"/sys/{devices,bus/pci/devices/*}
 }
 
-# There is no firmware, so enable needs --force.
 two_cards() {
 	common_files
+	install_by_hand turing
 	in_slot 1 $CARD 1e04
 	in_slot 2 $SECOND 1e04
 	put $BOOT_ID '1\n'
@@ -48,6 +48,7 @@ random_life() {
 	[ "$EUID" = 0 ] || launcher=(unshare --map-root-user)
 	"${launcher[@]}" true || skip "no user namespaces"
 	common_files
+	install_by_hand turing
 	rm "$ROOT/$SETTINGS"
 	host_program modprobe "echo \$(grep ^options $ROOT/$SETTINGS) \"\$@\" >$ROOT/loaded"
 	launch "$TOP/tests/selftests/tool/choices.py" "$TOOL" "$TCU_BUILD/load" "$ROOT" "$1" "$2"
@@ -68,16 +69,16 @@ left_out_moves() {
 	run_program doctor --json >out || true
 	json --arg fix "sudo tcunlock enable --add $THIRD " \
 		'any(.findings[]; .id == "card-left-out" and (.fix | startswith($fix)))'
-	expect 0 enable --add $THIRD --force
+	expect 0 enable --add $THIRD
 	boot_gives all
 }
 add "a card that is left out stays so at its new address, and a new one does not" left_out_moves
 
 dropped() {
 	two_cards
-	expect 0 enable $SECOND --force
+	expect 0 enable $SECOND
 	complains "this drops $CARD. To unlock it too: sudo tcunlock enable --add $CARD"
-	expect 0 enable --add $CARD --force
+	expect 0 enable --add $CARD
 	[ ! -s err ]
 	boot_gives $CARD,$SECOND
 	expect 2 enable --add
@@ -87,7 +88,7 @@ add "enable names the card that it drops, and the command that adds it" dropped
 
 edited() {
 	two_cards
-	expect 0 enable $CARD --force
+	expect 0 enable $CARD
 	a_drive_is_added
 	boot_gives $SECOND
 	put $SETTINGS "options tcunlock targets=$THIRD guard=on\n"
@@ -110,7 +111,7 @@ migrated() {
 	put $SETTINGS "# 'tcunlock enable' and 'tcunlock disable' keep this file. You may add lines.\n$1\n"
 	[ -z "$2" ] || put var/lib/tcunlock/cards "$2"
 	cp "$ROOT/$SETTINGS" before
-	expect 1 setup
+	expect 0 setup
 	cmp before "$ROOT/$SETTINGS"
 	[ ! -e "$ROOT/var/lib/tcunlock" ]
 	a_drive_is_added
@@ -135,10 +136,10 @@ guest() {
 	two_cards
 	echo 0x1e82 >"$ROOT/sys/bus/pci/devices/$SECOND/device"
 	put "$1" "$2"
-	expect 0 enable --force
+	expect 0 enable
 	says "each supported card but $SECOND"
 	boot_gives $CARD
-	expect 0 enable --add $SECOND --force
+	expect 0 enable --add $SECOND
 	boot_gives $CARD,$SECOND
 }
 add "a guest's card is left alone until it is named" guest proc/cmdline vfio-pci.ids=10de:1e82
@@ -172,7 +173,7 @@ add "a failure and its registers outlive the power-off, and a later success" fai
 hang_kept() {
 	two_cards
 	variable "$MARKER" "state=running card=$SECOND step=booter version=0.1.0\n"
-	expect 0 enable --reset-guard --force
+	expect 0 enable --reset-guard
 	expect 0 report
 	sed -n "/On record for $SECOND/,\$p" out | grep 'outcome.*hung'
 	never_says "On record for $CARD"
@@ -181,12 +182,12 @@ add "a hang outlives the guard's reset" hang_kept
 
 wrong_results() {
 	two_cards
-	expect 0 enable --force
+	expect 0 enable
 	sed -i "/address=$SECOND/s/\$/ wrong_results=2027-01-02 out=wrong-results later=key/" \
 		"$ROOT/$LEDGER"
-	expect 0 enable all --force
+	expect 0 enable all
 	boot_gives $CARD
-	expect 0 enable $CARD $SECOND --force
+	expect 0 enable $CARD $SECOND
 	boot_gives $CARD
 	finds warning card-wrong-results
 
@@ -194,7 +195,7 @@ wrong_results() {
 	card_is full unlocked confirmed $SECOND
 	expect 1 status
 	says "Do not use it"
-	expect 0 enable --add $SECOND --force
+	expect 0 enable --add $SECOND
 	boot_gives $CARD,$SECOND
 	grep 'wrong_results=2027-01-02 later=key' "$ROOT/$LEDGER"
 }
@@ -244,7 +245,7 @@ never_came_up() {
 	loader came-up
 	! watched_boot 4 || fail "a boot that unlocked nothing has reset the guard"
 	finds warning guard-tripped --reset-guard
-	expect 0 enable --reset-guard --force
+	expect 0 enable --reset-guard
 	expect 0 report
 	says never-came-up
 	watched_boot 5

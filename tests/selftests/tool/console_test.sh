@@ -91,6 +91,7 @@ keeps|595||nomodeset
 keeps|595||rd.driver.blacklist=nouveau,nvidia-drm
 keeps|550 nvidia-current-drm|$OPTIONS
 resets|550 nvidia-current-drm|options nvidia-current-drm modeset=1 fbdev=1
+resets|550 nvidia-current-drm|${OPTIONS}install nvidia-drm modprobe -i nvidia-current-drm \$CMDLINE_OPTS
 keeps|595 nvidia-current-drm|options nvidia-drm modeset=0
 END
 
@@ -115,6 +116,15 @@ mended() {
 	boot_resets
 }
 add "doctor's command is all that it takes, with no rebuild" mended
+
+# cause TEXT RULES COMMAND-LINE
+cause() {
+	decides keeps 595 "$2" "$3"
+	json --arg cause "$1" 'any(.findings[]; .fix == "" and (.text | contains($cause)))'
+}
+add "an option that overrules the usual fix is named, with no command" cause \
+	nvidia_drm.fbdev=0 "$OPTIONS" nvidia-drm.fbdev=0
+add "and so is a file that bars the driver" cause /etc/modprobe.d/nvidia.conf 'blacklist nvidia' ''
 
 owner_decides() {
 	desktop 535

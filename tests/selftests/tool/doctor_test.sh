@@ -10,7 +10,7 @@ healthy() {
 	machine
 	cp "$(gsp_610 ampere)" "$STORE/ampere/gsp-610.43.03.bin"
 	expect 0 doctor --json
-	json '. == {ok: true, enabled: true, findings: [], error: null}'
+	json '. == {ok: true, enabled: true, kernel: env.RELEASE, findings: [], error: null}'
 	expect 0 doctor
 	says "Nothing was found"
 }
@@ -18,17 +18,16 @@ add "a healthy machine has no findings" healthy
 
 no_card() {
 	device $CARD 1b80
-	finds blocker no-card lspci
+	finds blocker no-card
 	expect 1 doctor
 	says "blocker [no-card]"
-	says "    lspci"
 }
 add "no supported card" no_card
 
 # known_card ID SEVERITY FINDING
 known_card() {
 	machine "$1"
-	finds "$2" "$3" tcunlock
+	finds "$2" "$3"
 }
 add "a card that was never capped" known_card 1e02 warning card-no-gain
 add "a card that loses the unlock to its driver" known_card 25a0 warning card-loses-unlock
@@ -87,12 +86,16 @@ kernels() {
 	mkdir "$ROOT/lib/modules/6.5.0-removed"
 	expect 0 doctor
 	kernel 6.10.0 nvidia
+	finds warning module-not-built
+	json '.kernel == "6.10.0" and any(.findings[]; .id == "module-not-built" and .fix == "")'
+	put usr/bin/apt
 	finds warning module-not-built \
 		"apt install linux-headers-6.10.0 && sudo dkms install tcunlock/0.1.0 -k 6.10.0"
 	put lib/modules/6.10.0/pkgbase 'linux-zen\n'
 	finds warning module-not-built "pacman -S linux-zen-headers"
-	put proc/sys/kernel/osrelease '5.15.0\n'
-	finds warning kernel-too-old
+	put etc/kernel/proxmox-boot-pin '5.15.0\n'
+	finds blocker kernel-too-old
+	rm "$ROOT/etc/kernel/proxmox-boot-pin"
 	rm "$ROOT/lib/modules/$RELEASE/updates/tcunlock.ko"
 	finds blocker module-not-built
 }
@@ -110,6 +113,30 @@ unbuilt() {
 	says "make.log says: a.c:1:2: error: no"
 }
 add "an old kernel without headers is only a note; a failed build's error is quoted" unbuilt
+
+other_kernels() {
+	machine 1e04
+	kernel 6.5.0
+	mkdir "$ROOT/lib/modules/6.5.0/build"
+	put boot/initrd.img-6.5.0 junk
+	expect 0 doctor --json
+	json '[.findings[].id] | contains(["module-not-built", "image-unreadable"])'
+	expect 0 monitor update
+	expect 0 doctor
+	says "Linux $RELEASE"
+}
+add "what is wrong with a kernel that will not boot is only a note" other_kernels
+
+akmods() {
+	machine 1e04
+	put proc/sys/kernel/osrelease "$RELEASE\n"
+	put usr/src/akmods/nvidia-kmod.latest
+	kernel 6.12.0 tcunlock
+	finds note no-driver
+	put proc/sys/kernel/osrelease '6.12.0\n'
+	finds warning no-driver
+}
+add "so is a driver that akmods has yet to build" akmods
 
 no_driver() {
 	machine 1e04
@@ -177,7 +204,7 @@ held() {
 	ln -s "../../drivers/$1" "$ROOT/sys/bus/pci/devices/$CARD/driver"
 	finds warning "$2" "$3"
 }
-add "a card held by vfio-pci" held vfio-pci held-by-vfio "in the guest"
+add "a card held by vfio-pci" held vfio-pci held-by-vfio ""
 add "a card held by nouveau" held nouveau held-by-nouveau "blacklist nouveau"
 
 laptop() {
@@ -190,7 +217,8 @@ laptop() {
 	never_says laptop-sleeps
 	expect 0 doctor
 	put etc/modprobe.d/zz.conf 'options nvidia NVreg_DynamicPowerManagement=2'
-	finds warning laptop-sleeps grep
+	finds warning laptop-sleeps
+	says /etc/modprobe.d/zz.conf
 }
 add "a laptop that powers its GPU down, and the fix" laptop
 
@@ -208,6 +236,7 @@ add "a Turing laptop sleeps only when told to; the command line has the last wor
 # rival FIX COMMAND...
 rival() {
 	machine 1e04
+	put usr/bin/update-initramfs
 	"${@:2}"
 	finds blocker other-unlock "$1"
 }
@@ -260,7 +289,7 @@ no_loader() {
 	ln -s /dev/null "$ROOT/etc/systemd/system/tcunlock.service"
 	finds warning no-loader unmask
 	rm "$ROOT/usr/lib/tcunlock/load"
-	finds blocker no-loader "make install"
+	finds blocker no-loader
 }
 add "a loader that is masked or missing" no_loader
 

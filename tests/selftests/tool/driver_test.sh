@@ -32,15 +32,15 @@ overruled() {
 	finds_no_fault
 
 	touch -d 2019-01-01 "$ROOT/$SETTINGS"
-	finds warning laptop-sleeps grep
+	finds warning laptop-sleeps
 	says switcher
 	running DynamicPowerManagement 2
-	finds warning laptop-sleeps grep
+	finds warning laptop-sleeps
 
 	card_is capped skipped trial-over
 	finds_no_fault
 	put run/modprobe.d/tcunlock-awake.conf 'options nvidia NVreg_DynamicPowerManagement=0x00\n'
-	finds warning laptop-sleeps grep
+	finds warning laptop-sleeps
 	running DynamicPowerManagement 0 Disabled
 	finds_no_fault
 }
@@ -66,12 +66,13 @@ gsp() {
 	running EnableGpuFirmware 18
 	finds_no gsp-off
 	running EnableGpuFirmware 16
-	finds warning gsp-off EnableGpuFirmware
+	finds warning gsp-off
 	put proc/driver/nvidia/version 'NVRM version: NVIDIA UNIX Open Kernel Module for x86_64\n'
 	finds_no gsp-off
 	rm -r "$ROOT/proc/driver"
 	put etc/modprobe.d/gpu.conf 'options nvidia-current NVreg_EnableGpuFirmware=0\n'
 	finds warning gsp-off
+	says /etc/modprobe.d/gpu.conf
 	echo 0x2204 >"$ROOT/sys/bus/pci/devices/$CARD/device"
 	finds_no gsp-off
 }
@@ -122,7 +123,7 @@ add "a card that a switcher has turned off" switched_off
 
 wsl() {
 	put dev/dxg
-	finds blocker no-card tcunlock-verify
+	finds blocker no-card
 	says WSL2
 	never_says laptop
 	expect 1 status

@@ -141,7 +141,7 @@ steps() {
 	variable "$SECURE_BOOT" '\x01'
 	expect 0 setup "$FIXTURES/payload-ampere.bin"
 	grep -A 1 '^[0-9]\. ' out | paste -s |
-		grep -E '^1\. Secure Boot.*2\. .*sudo tcunlock try.*3\. .*sudo tcunlock enable$'
+		grep -E '^1\. Secure Boot.*2\. .*sudo tcunlock try$'
 }
 add "setup imports, and numbers this machine's steps" steps
 
@@ -149,7 +149,7 @@ first_installation() {
 	fresh
 	expect 0 setup --json
 	json '.enabled == false and .changed == false and
-		[.next_steps[].command] == ["sudo tcunlock try", "sudo tcunlock enable"]'
+		[.next_steps[].command] == ["sudo tcunlock try"]'
 	[ ! -e "$ROOT/$SETTINGS" ]
 	[ ! -e "$ROOT/$TICKET" ]
 

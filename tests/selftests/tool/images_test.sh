@@ -172,9 +172,10 @@ add "nothing is promised of Proxmox's unmounted copies" proxmox
 
 new_kernel() {
 	set_up
+	install_by_hand turing
 	kernel 6.10.0 nvidia
 	expect 0 report
-	says "on in the settings, but the module is not built for Linux 6.10.0"
+	says "unlocks no card"
 }
 add "no unlock is promised of a newest kernel that lacks the module" new_kernel
 

@@ -9,11 +9,12 @@
 OTHER=0000:0a:00.0
 SEEN=sys/module/tcunlock/parameters/cards_seen
 
-# Both are unlocked. There is no firmware, so enable needs --force.
+# Both are unlocked.
 two_cards() {
 	local address
 
 	common_files
+	install_by_hand turing
 	put sys/module/tcunlock/parameters/targets 'all\n'
 	for address in $CARD $OTHER; do
 		device "$address" 1e04
@@ -41,9 +42,9 @@ add "a card that left in this boot is a failure, until it is disabled" gone_in_t
 
 gone_since_enable() {
 	two_cards
-	expect 0 enable --force
+	expect 0 enable
 	remove_other
-	expect 0 enable all --force
+	expect 0 enable all
 	expect 1 status --json
 	json --arg other $OTHER '.absent_targets == [$other]'
 	finds warning target-absent "sudo tcunlock disable --gone"
@@ -55,7 +56,7 @@ gone_since_enable() {
 
 	# Its replacement.
 	device $OTHER 1e04
-	expect 0 enable --force
+	expect 0 enable
 	says "will try to unlock each supported card."
 	expect 0 disable --forget
 	[ ! -e "$ROOT/etc/tcunlock" ]
@@ -77,7 +78,7 @@ add "nor is one that Xen keeps for a guest" given_to_a_guest pciback
 
 leaving_out() {
 	two_cards
-	expect 0 enable --once --dry-run --force
+	expect 0 enable --once --dry-run
 	expect 1 disable 05:00.0
 	complains "no supported card is at 0000:05:00.0"
 	expect 2 disable --forget $OTHER
@@ -97,7 +98,7 @@ tripped() {
 	finds warning guard-tripped "sudo tcunlock disable $OTHER && sudo tcunlock enable --reset-guard"
 	expect 0 disable $OTHER
 	[ -e "$ROOT/$MARKER" ]
-	expect 0 enable --reset-guard --force
+	expect 0 enable --reset-guard
 	says "Every boot will try to unlock each supported card but $OTHER."
 }
 add "after a trip, doctor offers to leave that card out" tripped

@@ -185,7 +185,7 @@ finds() {
 	expect "$([ "$1" = note ] && echo 0 || echo 1)" doctor --json
 	json --arg severity "$1" --arg id "$2" --arg fix "${3:-}" \
 		'any(.findings[]; .severity == $severity and .id == $id and
-			(.fix | length > 0 and contains($fix)))'
+			(.fix | contains($fix)))'
 }
 
 finds_no() {

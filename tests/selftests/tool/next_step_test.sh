@@ -46,11 +46,11 @@ add "after a dry run" state dry "capped skipped dry-run-ok" "$TRY" "reboot|enabl
 add "in the boot after that" state dry "capped skipped trial-over" "$TRY" "reboot|enable"
 add "all is well" state every "full unlocked confirmed" None "try|enable"
 add "the module came after the driver" state none "capped skipped driver-bound" "$TRY"
-add "it did so at boot" state every "capped skipped driver-bound" "tcunlock doctor" reboot
+add "it did so at boot" state every "capped skipped driver-bound" journalctl
 add "the files came after the attempt" state every "capped skipped payload-missing" "$TRY"
 add "a card needs a power-off" state off "unknown needs-power-off card-lost" "power off" "try"
 add "disabled, in the same boot" state off "full unlocked confirmed" None
-add "enabled, and nothing explains the missing module" state every "" "tcunlock doctor" reboot
+add "enabled, and nothing explains the missing module" state every "" journalctl
 
 as_text() {
 	settings none
@@ -130,6 +130,7 @@ next_boot_spoilt() {
 	settings every
 	card_is full unlocked confirmed
 	kernel 6.9.0 nvidia
+	mkdir "$ROOT/lib/modules/6.9.0/build"
 	step_is "dkms install"
 }
 add "all is well now, but a new kernel lacks the module" next_boot_spoilt

@@ -130,8 +130,8 @@ upgrade() {
 	RELEASE=6.9.0 IMAGE=boot/initrd.img-6.9.0 old_release_image
 	mv "$ROOT/good" "$ROOT/good-$RELEASE"
 	old_release_image
-	finds warning image-stale "tcunlock setup"
 	generator usr/bin/update-initramfs 'cp /good-$3 /boot/initrd.img-$3'
+	finds warning image-stale "tcunlock setup"
 	run_program "$@" --json >out || true
 	json '.rebuilt | length == 2'
 	run_program "$@" >out || true
@@ -164,7 +164,7 @@ old_backup() {
 	generator usr/bin/update-initramfs "cp /good /$IMAGE"
 	expect 0 enable --force
 	expect 0 disable --forget
-	finds warning rebuild-unfinished update-initramfs
+	finds warning rebuild-unfinished
 	says /var/lib/tcunlock-backup
 	[ "$(cat "$ROOT/var/lib/tcunlock-backup/$IMAGE")" = old ]
 }
@@ -308,8 +308,7 @@ no_effect() {
 	complains "did not mend that"
 	complains "copy it again"
 	complains "|| . /etc/mkinitcpio.conf.d/zz-tcunlock.conf"
-	expect 0 report
-	says "on in the settings, but /$IMAGE loads NVIDIA's driver"
+	finds warning driver-first
 }
 add "a rebuild that changes nothing is no success, and the likely causes are named" no_effect
 

@@ -45,7 +45,7 @@ add "before it is enabled, an import needs no reboot" not_enabled
 
 enabled() {
 	without_payload
-	with_driver
+	held_image
 	imports_once 0 '.reboot_required and .rebuilt == []'
 }
 add "afterwards it does, and still rebuilds nothing" enabled

@@ -139,4 +139,15 @@ add "a record that is too large" bad_record perl -pi -e 's/^/" " x 400000/e'
 add "a record of a later format" bad_record sed -i 's/"format": 1/"format": 2/'
 add "a record that is a FIFO" bad_record make_fifo
 
+wrong_kept() {
+	machine 1e04
+	HOME=/root expect 0 report
+	never_says "Last wrong results"
+	record root/$RECORD "Right"
+	record "root/${RECORD/last/wrong}" "Wrong"
+	HOME=/root expect 0 report
+	sed -n '/Last wrong results/,$p' out | grep Wrong
+}
+add "a wrong result is reported after later runs" wrong_kept
+
 run_cases

@@ -245,4 +245,14 @@ ugly_names() {
 }
 add "names stay text" ugly_names
 
+link_out() {
+	turing_without payload.bin
+	mkdir -p from/prefix elsewhere
+	cp "$PAYLOAD" elsewhere
+	ln -s ../../elsewhere from/prefix/z:
+	expect 1 firmware import from
+	expect 0 firmware import from/prefix/z:
+}
+add "a link to a folder is followed only if it is named" link_out
+
 run_cases

@@ -80,7 +80,8 @@ other_files() {
 	put etc/modprobe.d/a.conf 'options tcunlock targets=all hibernate=1'
 	boot_is loads
 	put proc/cmdline 'ro tcunlock.dryrun=1'
-	finds blocker settings-invalid /etc/default
+	finds blocker settings-invalid
+	says "command line"
 }
 add "another file cannot lift a limit, and its name stays text in the fix" other_files
 
@@ -128,7 +129,7 @@ kept_for_the_owner() {
 	expect 1 enable
 	says '"dryrun=1" is not a valid option'
 	expect 0 enable --force
-	says "No boot will unlock a card"
+	says "unlocks no card"
 	sed -i 's/dryrun=1//' "$ROOT/$SETTINGS"
 	boot_is refused
 	grep -qxF "# \\\\" "$ROOT/$SETTINGS"

@@ -210,7 +210,7 @@ installed_since() {
 	says "firmware import"
 	install_by_hand turing
 	expect 1 status
-	says "The files are installed now"
+	never_says "firmware import"
 }
 add "files that were installed after the attempt" installed_since
 

@@ -77,6 +77,14 @@ static int walk_folder(struct walk *walk, const char *path, const char *real)
 	return 0;
 }
 
+/* In an owner's folder, one may lead anywhere: a Wine prefix has a link to the root. */
+static bool is_link_to_folder(const char *path, const struct stat *target)
+{
+	struct stat st;
+
+	return S_ISDIR(target->st_mode) && !lstat(path, &st) && S_ISLNK(st.st_mode);
+}
+
 static int enter(struct walk *walk, const char *path, const char *real, bool named)
 {
 	struct stat st;
@@ -85,7 +93,7 @@ static int enter(struct walk *walk, const char *path, const char *real, bool nam
 		return -errno;
 	if ((!S_ISREG(st.st_mode) && !S_ISDIR(st.st_mode)) || is_kernel_interface(real))
 		return -ENODEV;
-	if (!is_new(walk, &st))
+	if ((!named && is_link_to_folder(real, &st)) || !is_new(walk, &st))
 		return 0;
 
 	if (S_ISDIR(st.st_mode))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Every regular file under some paths, once each, following links. */
+/* Every regular file under some paths, once each. Links to files are followed. */
 #ifndef WALK_H
 #define WALK_H
 

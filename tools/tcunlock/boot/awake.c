@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "awake.h"
 #include "host/driver_option.h"
-#include "host/module_state.h"
 #include "host/nvidia.h"
 #include "lib/tree.h"
 
@@ -37,56 +36,50 @@ bool sleeps_when_idle(const struct system *system, const struct pci_card *card)
 }
 
 /* The loader's file shows it. A boot with the settings that 0.1.0 wrote has none. */
-static bool is_asked_in_this_boot(const struct pci_card *card)
+static bool is_asked_in_this_boot(const struct system *system, const struct pci_card *card)
 {
-	struct module_state module = {};
-	struct card_state state;
-	bool asked;
-
-	module_state_read(&module);
-	card_state_read(&state, card->address);
-	asked = tree_has(AWAKE_PATH) ||
-		(module.loaded && !changed_since_boot(SETTINGS_PATH) &&
-		 !matches(state.outcome, "@(skipped|failed|needs-power-off|pending)"));
-	card_state_free(&state);
-	free(module.targets_text);
-	return asked;
+	return tree_has(AWAKE_PATH) ||
+	       (system->module.loaded && !changed_since_boot(SETTINGS_PATH) &&
+		!matches(system_state(system, card)->outcome,
+			 "@(skipped|failed|needs-power-off|pending)"));
 }
 
-bool awake_is_overruled(const struct system *system, const struct pci_card *card)
+const char *awake_overruled_by(const struct system *system, const struct pci_card *card)
 {
 	struct driver_option power = power_option(system);
 	const struct rule *rule = power.rule;
 
 	if (!sleeps_when_idle(system, card))
-		return false;
+		return NULL;
 
 	/* modprobe reads its files in the order of their names, and then the kernel's line. */
 	if (rule && !is_word(rule->file, SETTINGS_PATH) &&
 	    (!rule->file || strcmp(basename(rule->file), AWAKE_NAME) > 0) &&
 	    strtoul(rule_option(&rule->words, POWER_OPTION), NULL, 0) != POWER_NEVER_OFF)
-		return true;
-	return power.in_force && is_asked_in_this_boot(card);
+		return rule_place(rule);
+	if (power.in_force && is_asked_in_this_boot(system, card))
+		return "the settings of whatever loads the driver, such as a graphics switcher,";
+	return NULL;
 }
 
 /* Debian renames the module, and modprobe goes by the name that it is asked for. */
-void awake_choose(struct system *system)
+void awake_choose(struct settings *settings, const struct system *system)
 {
 	const struct kernel *kernel;
 
-	settings_keep_awake(&system->settings, "nvidia");
+	settings_keep_awake(settings, "nvidia");
 	for_each_kernel(kernel, &system->kernels)
-		settings_keep_awake(&system->settings,
-				    words_find(&kernel->modules, NVIDIA_CORE) ?: "nvidia");
+		settings_keep_awake(settings, words_find(&kernel->modules, NVIDIA_CORE) ?: "nvidia");
 }
 
-bool awake_is_wanted(const struct system *system)
+bool awake_is_wanted(const struct settings *settings, const struct system *system)
 {
 	/* The driver cannot tell us while we keep the GPU awake, as after a reinstallation. */
-	bool needed = system->settings.awake.count || tree_has(AWAKE_PATH);
+	bool needed = settings->awake.count || tree_has(AWAKE_PATH);
 	const struct pci_card *card;
 
 	for_each_card(card, &system->cards)
-		needed |= system_targets(system, card) && sleeps_when_idle(system, card);
-	return needed && !system->settings.save_battery;
+		needed |= card->model && settings_name(settings, card->address) &&
+			  sleeps_when_idle(system, card);
+	return needed && !settings->save_battery;
 }

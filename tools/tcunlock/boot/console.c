@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "console.h"
 #include "host/kmodule.h"
-#include "host/module_state.h"
 #include "lib/tree.h"
 
 /* screen_info.orig_video_isVGA, in the kernel's struct boot_params. */
@@ -20,24 +19,20 @@ static bool booted_without_screen(void)
 }
 
 /* The kernel calls some card boot_vga even on a machine that has only a serial console. */
-static bool shows_console(const struct pci_card *card)
+static bool shows_console(const struct system *system, const struct pci_card *card)
 {
 	char *primary __free(text) = tree_line("/sys/bus/pci/devices/%s/boot_vga", card->address);
-	struct card_state state;
-	bool was_kept;
 
-	card_state_read(&state, card->address);
-	was_kept = is_word(state.reason, "keeps-console");
-	card_state_free(&state);
-	return was_kept || (is_word(primary, "1") && !booted_without_screen());
+	return is_word(system_state(system, card)->reason, "keeps-console") ||
+	       (is_word(primary, "1") && !booted_without_screen());
 }
 
-const struct pci_card *console_card(const struct system *system)
+const struct pci_card *console_card(const struct scenario *scenario)
 {
 	const struct pci_card *card;
 
-	for_each_card(card, &system->cards)
-		if (system_targets(system, card) && shows_console(card))
+	for_each_card(card, &scenario->system->cards)
+		if (scenario_targets(scenario, card) && shows_console(scenario->system, card))
 			break;
 	return card;
 }

@@ -178,5 +178,5 @@ const char *generator_rebuild_command(const struct kernel *kernel)
 {
 	const struct owner *owner = kernel_owner(kernel);
 
-	return owner ? owner->advice : "echo 'Now rebuild the initramfs.'";
+	return owner ? owner->advice : "";
 }

@@ -32,7 +32,7 @@ char *generator_command(const struct kernel *kernel, const struct image *image);
 /* Run it in the system tree, with its output on standard error. Returns whether it succeeded. */
 bool generator_run(const char *command);
 
-/* For a person: one that rebuilds every image. */
+/* For a person: one that rebuilds every image; "" if we know of none. */
 const char *generator_rebuild_command(const struct kernel *kernel);
 
 #endif

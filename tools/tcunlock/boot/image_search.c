@@ -55,7 +55,6 @@ void images_search(struct kernels *kernels, struct unchecked *unchecked)
 	files.closed = (struct words){};
 	files.unmounted = (struct words){};
 
-	kernels_forget_images(kernels);
 	for_each_word(path, &files.current)
 		if (!matches(path, TEMPORARY_FILES))
 			consider(kernels, unchecked, path);

@@ -12,7 +12,7 @@ struct unchecked {
 	struct words spare;		/* see struct boot_files */
 };
 
-/* Read every image, and give each to its kernel in place of those that it had. */
+/* Read every image, and give each to its kernel. */
 void images_search(struct kernels *kernels, struct unchecked *unchecked);
 void free_unchecked(struct unchecked *unchecked);
 

@@ -75,7 +75,7 @@ struct kernel *kernel_named(const struct kernels *kernels, const char *release)
 	return kernel;
 }
 
-void kernels_forget_images(struct kernels *kernels)
+void kernels_free(struct kernels *kernels)
 {
 	struct kernel *kernel;
 	struct image *image;
@@ -83,16 +83,6 @@ void kernels_forget_images(struct kernels *kernels)
 	for_each_kernel(kernel, kernels) {
 		for_each_image(image, kernel)
 			free_image(image);
-		kernel->image_count = 0;
-	}
-}
-
-void kernels_free(struct kernels *kernels)
-{
-	struct kernel *kernel;
-
-	kernels_forget_images(kernels);
-	for_each_kernel(kernel, kernels) {
 		free(kernel->image);
 		free(kernel->pkgbase);
 		free(kernel->module_path);

@@ -42,6 +42,5 @@ void kernels_free(struct kernels *kernels);
 
 /* NULL if none is, or if @release is NULL. */
 struct kernel *kernel_named(const struct kernels *kernels, const char *release);
-void kernels_forget_images(struct kernels *kernels);
 
 #endif

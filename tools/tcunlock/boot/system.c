@@ -1,79 +1,77 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "host/module_state.h"
 #include "lib/tree.h"
 #include "logic/result.h"
 #include "system.h"
 
 #define RUNNING_RELEASE	"/proc/sys/kernel/osrelease"
 
-void system_read(struct system *system)
+void system_read_now(struct system *system, const char *pci_dump)
 {
-	struct words dead __free(words) = {};
+	size_t i;
 
-	*system = (struct system){};
-	system->has_bus = cards_scan(&system->cards, NULL);
+	*system = (struct system){ .from_dump = pci_dump, .module.targets.all = true };
+	system->has_bus = cards_scan(&system->cards, pci_dump);
+	system->state = must(calloc(system->cards.count + 1, sizeof(*system->state)));
+	if (pci_dump) {
+		system->settings.targets = xstrdup("all");
+		return;
+	}
+
+	module_state_read(&system->module);
+	for (i = 0; i < system->cards.count; i++)
+		card_state_read(&system->state[i], system->cards.card[i].address);
+	module_cards_seen(&system->seen, "*");
+	module_cards_seen(&system->dead, tcu_outcome_names[TCU_OUTCOME_NEEDS_POWER_OFF]);
+
 	modprobe_read(&system->modprobe);
-	settings_read(&system->settings);
+	system->settings_error = settings_try_read(&system->settings);
+	system->plan_is_new = plan_is_new();
 	guard_read(&system->guard);
-	kernels_find(&system->kernels);
 
 	/* Only then, since looking closer ends with a request to the firmware to delete it. */
-	module_cards_seen(&dead, tcu_outcome_names[TCU_OUTCOME_NEEDS_POWER_OFF]);
-	if (dead.count)
+	if (system->dead.count)
 		guard_look_closer(&system->guard);
 }
 
-void system_read_images(struct system *system)
+void system_read_boot(struct system *system)
 {
-	free_unchecked(&system->unchecked);
+	const struct pci_card *card;
+
+	kernels_find(&system->kernels);
 	images_search(&system->kernels, &system->unchecked);
+	for_each_card(card, &system->cards) {
+		enum tcu_family family = card->model ? tcu_model_family(card->model) : 0;
+
+		if (card->model && !system->store[family].files)
+			store_recall(&system->store[family], family);
+	}
+}
+
+void system_read(struct system *system)
+{
+	system_read_now(system, NULL);
+	settings_must_be_read(system->settings_error);
+	system_read_boot(system);
 }
 
 void free_system(struct system *system)
 {
-	enum tcu_family family;
+	size_t i;
 
-	for (family = 0; family < TCU_FAMILY_COUNT; family++)
-		store_free(&system->store[family]);
+	for (i = 0; i < TCU_FAMILY_COUNT; i++)
+		store_free(&system->store[i]);
 	free_unchecked(&system->unchecked);
 	kernels_free(&system->kernels);
 	free(system->guard.marker);
-	free(system->ledger_at_begin);
 	settings_free(&system->settings);
 	modprobe_free(&system->modprobe);
+	free_words(&system->dead);
+	free_words(&system->seen);
+	free(system->module.targets_text);
+	for (i = 0; i < system->cards.count; i++)
+		card_state_free(&system->state[i]);
+	free(system->state);
 	cards_free(&system->cards);
-}
-
-bool system_targets(const struct system *system, const struct pci_card *card)
-{
-	return card->model && settings_name(&system->settings, card->address);
-}
-
-void system_expected_cards(struct words *addresses, const struct system *system)
-{
-	struct words known __free(words) = {};
-	const struct pci_card *card;
-	const char *address;
-
-	choice_missing(addresses, &system->settings);
-	module_cards_seen(&known, "*");
-	for_each_card(card, &system->cards)
-		if (card->model)
-			words_add_once(&known, card->address);
-	for_each_word(address, &known)
-		if (settings_name(&system->settings, address))
-			words_add_once(addresses, address);
-}
-
-unsigned int system_families(const struct system *system)
-{
-	unsigned int families = 0;
-	const struct pci_card *card;
-
-	for_each_card(card, &system->cards)
-		if (system_targets(system, card))
-			families |= BIT(tcu_model_family(card->model));
-	return families;
 }
 
 static const struct kernel *kernel_named_in(const struct system *system, const char *path)
@@ -105,24 +103,4 @@ const struct kernel *system_next_kernel(const struct system *system)
 	/* Proxmox lets its owner pin one, for a boot or for good. */
 	return kernel_named_in(system, "/etc/kernel/next-boot-pin") ?:
 	       kernel_named_in(system, "/etc/kernel/proxmox-boot-pin") ?: newest;
-}
-
-const struct store *system_store(struct system *system, enum tcu_family family)
-{
-	struct store *store = &system->store[family];
-
-	if (!store->files)
-		store_recall(store, family);
-	return store;
-}
-
-void system_adopt_files(struct system *system, struct inventory *inventory)
-{
-	enum tcu_family family;
-
-	for (family = 0; family < TCU_FAMILY_COUNT; family++) {
-		store_free(&system->store[family]);
-		system->store[family] = inventory->store[family];
-		inventory->store[family] = (struct store){};
-	}
 }

@@ -1,64 +1,55 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Everything that decides what the next boot will do. */
+/* The machine as it is, read once. All that judges it gets this as a constant. */
 #ifndef SYSTEM_H
 #define SYSTEM_H
 
-#include "firmware/inventory.h"
+#include "firmware/store.h"
 #include "host/cards.h"
+#include "host/module_state.h"
 #include "host/plan.h"
 #include "image_search.h"
-#include "rules/modprobe.h"
 
 struct system {
 	struct cards cards;
+	struct card_state *state;	/* use system_state() */
 	bool has_bus;
+	bool from_dump;			/* then nothing but the cards is known */
+	struct module_state module;
+	struct words seen;		/* by the module in this boot, gone or not */
+	struct words dead;		/* those of them that have needed a power-off */
 	struct modprobe modprobe;
-	struct settings settings;	/* a command may change them before it writes them */
+	struct settings settings;	/* as they are saved */
+	int settings_error;		/* if they cannot be read; they are then as if empty */
 	struct guard guard;
+	bool plan_is_new;
+
+	/* From here on, only after system_read_boot(). */
 	struct kernels kernels;
 	struct unchecked unchecked;
-	struct store store[TCU_FAMILY_COUNT];	/* use system_store() */
-	char *ledger_at_begin;		/* its text, by which apply.c knows a change */
-	bool check;			/* apply.c is to change only this structure */
-	bool rebuilds_only_old;		/* the owner is turning something off, not on */
-	bool forgotten;			/* the owner has just had the settings removed */
-	bool changed;			/* apply.c has changed the system, or would have */
+	struct store store[TCU_FAMILY_COUNT];	/* of the cards' generations */
 };
 
-/* The images may be slow to read, and some commands need none, so that is a step of its own. */
+/* This needs no root, and wakes no card. With @pci_dump, the cards are those in that file. */
+void system_read_now(struct system *system, const char *pci_dump);
+
+/* What the next boot will use. That is slow the first time, so it is a step of its own. */
+void system_read_boot(struct system *system);
+
+/* Both. Dies if the settings cannot be read. */
 void system_read(struct system *system);
-void system_read_images(struct system *system);
 void free_system(struct system *system);
 
-static inline enum plan system_plan(const struct system *system)
+/* What the module says of one of @system's cards. */
+static inline const struct card_state *system_state(const struct system *system,
+						    const struct pci_card *card)
 {
-	return plan_of(&system->settings, &system->guard);
+	return &system->state[card - system->cards.card];
 }
-
-/* Whether the card is supported and the settings name it, enabled or not. */
-bool system_targets(const struct system *system, const struct pci_card *card);
-
-static inline enum choice system_choice(const struct system *system, const char *address)
-{
-	return choice_of(&system->settings, &system->modprobe, address);
-}
-
-/* Add each targeted card that is there now, was earlier in this boot, or was at an enable. */
-void system_expected_cards(struct words *addresses, const struct system *system);
-
-/* The generations of the targeted cards, a bit for each. */
-unsigned int system_families(const struct system *system);
 
 /* The running kernel if it is installed, or else the next boot's. */
 const struct kernel *system_kernel(const struct system *system);
 
 /* The one that the next boot most likely starts; an empty one if there is none. */
 const struct kernel *system_next_kernel(const struct system *system);
-
-/* Checked on first use. */
-const struct store *system_store(struct system *system, enum tcu_family family);
-
-/* Take over what an import knows of the files. After a --check, the disk does not show that. */
-void system_adopt_files(struct system *system, struct inventory *inventory);
 
 #endif

@@ -1,45 +1,48 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Changing what the next boot does: the part that enable, disable, setup and try share.
- * Nothing is written that is right already, and @system->changed says whether anything was.
- * Those that return bool complain and return false on failure. @rebuilt gets images' paths.
+ * Nothing is written that is right already. Those that return bool complain and return
+ * false on failure.
  */
 #ifndef APPLY_H
 #define APPLY_H
 
-#include "boot/system.h"
+#include "intent.h"
 
-/*
- * Wait for any other such command, and read the whole system. Dies if we may not change it.
- * With @check, the functions below change only @system, to what the system would become.
- */
-void apply_begin(struct system *system, bool check);
+/* Wait for any other such command, and read the system. Dies if we may not change it. */
+void apply_begin(struct intent *intent, bool check);
+
+/* How things stand afterwards: read afresh, so that a failed change cannot pass for one made. */
+struct scenario apply_result(struct intent *intent, bool succeeded);
+void free_intent(struct intent *intent);
 
 /* Dies if a choice about single cards could not be kept. */
-void apply_needs_ledger(const struct system *system);
+void apply_needs_ledger(const struct settings *settings);
 
-/* Enable in @system's settings, with a laptop's default. NULL keeps the targets. */
-void apply_choose(struct system *system, const char *targets, bool once, bool dry_run);
+/* Enable in @settings, with a laptop's default. NULL keeps the targets. */
+void apply_choose(struct settings *settings, const struct system *system, const char *targets,
+		  bool once, bool dry_run);
+
+/* The same, but the cards at @addresses, with commas between, join those that are chosen. */
+void apply_add(struct settings *settings, const struct system *system, const char *addresses,
+	       bool once, bool dry_run);
 
 /* For a change that the caller has made itself, or would have. */
-void apply_note_change(struct system *system);
+void apply_note_change(struct intent *intent);
 
-/* Write @system's ledger; or its settings too. */
-bool apply_ledger(struct system *system);
-bool apply_write(struct system *system);
+/* Write the ledger; or the settings too. */
+bool apply_ledger(struct intent *intent);
+bool apply_write(struct intent *intent);
 
 /* Rebuild the images that are due. */
-bool apply_images(struct system *system, struct words *rebuilt);
+bool apply_images(struct intent *intent);
 
 /* Give a trial boot its ticket, or take that away. */
-bool apply_ticket(struct system *system, bool wanted);
+bool apply_ticket(struct intent *intent, bool wanted);
 
 /* The last three of those. */
-bool apply_settings(struct system *system, struct words *rebuilt);
+bool apply_settings(struct intent *intent);
 
-bool apply_reset_guard(struct system *system);
-
-/* What the next boot will do, by the settings and the images. The caller frees it. */
-char *describe_next_boot(const struct system *system);
+bool apply_reset_guard(struct intent *intent);
 
 #endif

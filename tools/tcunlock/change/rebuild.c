@@ -16,13 +16,24 @@
 #define RECOVERY_KEY \
 	"A disk that a TPM unlocks may ask for its recovery key at the next boot."
 
-bool image_is_due(const struct system *system, const struct kernel *kernel,
+bool image_is_due(const struct scenario *scenario, const struct kernel *kernel,
 		  const struct image *image)
 {
 	if (image_fault(image) == IMAGE_LOADS_DRIVER)
-		return settings_enabled(&system->settings) && !system->rebuilds_only_old &&
-		       kernel->supported && kernel == system_next_kernel(system);
+		return settings_enabled(scenario->settings) && kernel->supported &&
+		       kernel == system_next_kernel(scenario->system);
 	return image_fault(image) == IMAGE_OF_OLD_RELEASE;
+}
+
+/* To turn something off, it is enough that no image holds an older release. */
+static struct scenario scenario_to_meet(const struct intent *intent)
+{
+	static const struct settings off;
+	struct scenario scenario = intent_scenario(intent);
+
+	if (intent->rebuilds_only_old)
+		scenario.settings = &off;
+	return scenario;
 }
 
 char *rebuild_lacks_room(const struct image *image)
@@ -48,30 +59,30 @@ char *rebuild_lacks_room(const struct image *image)
 			 image->path, needed / SZ_1M + 1, room / SZ_1M);
 }
 
-static void list_commands(struct words *commands, const struct system *system)
+static void list_commands(struct words *commands, const struct scenario *scenario)
 {
 	const struct kernel *kernel;
 	const struct image *image;
 
-	for_each_kernel(kernel, &system->kernels) {
+	for_each_kernel(kernel, &scenario->system->kernels) {
 		for_each_image(image, kernel) {
 			char *command __free(text) = generator_command(kernel, image);
 
-			if (command && image_is_due(system, kernel, image))
+			if (command && image_is_due(scenario, kernel, image))
 				words_add_once(commands, command);
 		}
 	}
 }
 
-void rebuild_foretell(struct words *sentences, const struct system *system)
+void rebuild_foretell(struct words *sentences, const struct scenario *scenario)
 {
 	struct words commands __free(words) = {};
 	const char *command;
 
-	list_commands(&commands, system);
+	list_commands(&commands, scenario);
 	for_each_word(command, &commands)
 		words_add(sentences, "The initramfs has to be rebuilt, once, with '%s'.", command);
-	if (commands.count && settings_enabled(&system->settings))
+	if (commands.count && settings_enabled(scenario->settings))
 		words_add(sentences, ONLY_ONE_SCREEN);
 	if (commands.count)
 		words_add(sentences, RECOVERY_KEY);
@@ -114,9 +125,8 @@ static bool run_command(const char *command, struct system *system)
 		complain("'%s' failed", command);
 
 	/* A package manager may have changed the kernels meanwhile. */
-	kernels_free(&system->kernels);
-	kernels_find(&system->kernels);
-	system_read_images(system);
+	free_system(system);
+	system_read(system);
 	return good;
 }
 
@@ -135,12 +145,13 @@ static bool all_are_whole(const struct system *system)
 }
 
 /* Returns whether the image is as it should be, now that @command has run. */
-static bool judge(const struct system *system, const struct kernel *kernel,
+static bool judge(const struct intent *intent, const struct kernel *kernel,
 		  const struct image *image, const char *command)
 {
+	const struct scenario scenario = scenario_to_meet(intent);
 	char *hint __free(text) = image_hint(kernel, image);
 
-	if (!image_is_due(system, kernel, image) || (system->check && command))
+	if (!image_is_due(&scenario, kernel, image) || (intent->check && command))
 		return true;
 	if (command)
 		complain("%s %s, and '%s' did not mend that.%s", image->path,
@@ -150,60 +161,58 @@ static bool judge(const struct system *system, const struct kernel *kernel,
 	return false;
 }
 
-static bool judge_all(const struct system *system, const struct words *commands,
-		      struct words *rebuilt)
+static bool judge_all(struct intent *intent, const struct words *commands)
 {
 	const struct kernel *kernel;
 	const struct image *image;
 	bool good = true;
 
-	for_each_kernel(kernel, &system->kernels) {
+	for_each_kernel(kernel, &intent->system.kernels) {
 		for_each_image(image, kernel) {
 			char *command __free(text) = generator_command(kernel, image);
 			bool has_run = command && words_has(commands, command);
 
-			if (!judge(system, kernel, image, has_run ? command : NULL))
+			if (!judge(intent, kernel, image, has_run ? command : NULL))
 				good = false;
 			else if (has_run && !image->error)
-				words_add(rebuilt, "%s", image->path);
+				words_add(&intent->rebuilt, "%s", image->path);
 		}
 	}
 	return good;
 }
 
-bool rebuild_images(struct system *system, struct words *rebuilt)
+bool rebuild_images(struct intent *intent)
 {
+	const struct scenario scenario = scenario_to_meet(intent);
 	struct words sentences __free(words) = {};
 	struct words commands __free(words) = {};
 	const char *each;
 
 	/* A kill may have left a copy. */
-	if (!system->check && !all_are_whole(system))
+	if (!intent->check && !all_are_whole(&intent->system))
 		return false;
 
-	rebuild_foretell(&sentences, system);
+	rebuild_foretell(&sentences, &scenario);
 	for_each_word(each, &sentences)
 		caution("%s", each);
 
-	list_commands(&commands, system);
+	list_commands(&commands, &scenario);
 	for_each_word(each, &commands) {
-		bool ran = system->check || run_command(each, system);
+		bool ran = intent->check || run_command(each, &intent->system);
 
 		/* The other kernels' images are what the owner would fall back on. */
-		if (!system->check && (!all_are_whole(system) || !ran))
+		if (!intent->check && (!all_are_whole(&intent->system) || !ran))
 			return false;
 	}
-	return judge_all(system, &commands, rebuilt);
+	return judge_all(intent, &commands);
 }
 
 bool rebuild_is_in_doubt(const struct system *system)
 {
-	const struct kernel *kernel;
 	const struct image *image;
 
-	for_each_kernel(kernel, &system->kernels)
-		for_each_image(image, kernel)
-			if (kernel->supported && image->error)
-				return true;
+	for_each_image(image, system_next_kernel(system))
+		if (image->error)
+			return true;
 	return system->unchecked.unreadable.count;
 }

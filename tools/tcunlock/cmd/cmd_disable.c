@@ -7,48 +7,64 @@
 #include "show_change.h"
 
 /* With no card left to unlock, there is no call to load the module. */
-static void disable_if_none_is_left(struct system *system)
+static void disable_if_none_is_left(struct intent *intent)
 {
+	const struct scenario scenario = intent_scenario(intent);
 	struct words left __free(words) = {};
 
-	system_expected_cards(&left, system);
+	scenario_expected_cards(&left, &scenario);
 	if (!left.count)
-		settings_disable(&system->settings);
+		settings_disable(&intent->settings);
 }
 
-static void leave_out(struct system *system, const struct words *addresses)
+static void leave_out(struct intent *intent, const struct words *addresses)
 {
-	struct settings *settings = &system->settings;
-	struct words expected __free(words) = {};
+	struct settings *settings = &intent->settings;
 	const char *address;
 
-	system_expected_cards(&expected, system);
+	apply_needs_ledger(settings);
 	for_each_word(address, addresses) {
-		if (!words_has(&expected, address) && !ledger_find(&settings->ledger, address))
+		if (!ledger_find(&settings->ledger, address) &&
+		    !words_has(&intent->system.seen, address))
 			die("no supported card is at %s; 'tcunlock status' lists them", address);
 		choice_leave_out(settings, address);
 	}
-	disable_if_none_is_left(system);
+	disable_if_none_is_left(intent);
 }
 
-static void forget_missing(struct system *system)
+static void forget_missing(struct intent *intent)
 {
 	struct words missing __free(words) = {};
 	const char *address;
 
-	choice_missing(&missing, &system->settings);
+	apply_needs_ledger(&intent->settings);
+	choice_missing(&missing, &intent->settings);
 	for_each_word(address, &missing)
 		caution("forgetting the card that was at %s", address);
-	choice_forget_missing(&system->settings);
+	choice_forget_missing(&intent->settings);
 	if (missing.count)
-		disable_if_none_is_left(system);
+		disable_if_none_is_left(intent);
+}
+
+/* The marker goes last, and only with the settings: it may be what holds an old image back. */
+static bool carry_out(struct intent *intent)
+{
+	bool ok = settings_enabled(&intent->settings) || apply_ticket(intent, false);
+
+	if (!apply_write(intent) || !apply_images(intent)) {
+		complain("until that is fixed, only module_blacklist=tcunlock stops the unlock");
+		return false;
+	}
+	if (intent->forgotten && !intent->check)
+		boot_watch_clear();
+	return (!intent->forgotten || apply_reset_guard(intent)) && ok;
 }
 
 int disable_command(const struct options *options)
 {
-	struct system system __free(system) = {};
+	struct intent intent __free(intent) = {};
+	struct ending ending __free(ending) = {};
 	struct words addresses __free(words) = {};
-	struct words rebuilt __free(words) = {};
 	const struct findings none = {};
 	int status;
 
@@ -56,32 +72,20 @@ int disable_command(const struct options *options)
 	if (options->forget + options->gone + !!addresses.count > 1)
 		usage_error("give addresses, --gone or --forget, but only one of those");
 
-	apply_begin(&system, options->check);
-	system.forgotten = options->forget;
-	system.rebuilds_only_old = true;
-	if (options->gone || addresses.count)
-		apply_needs_ledger(&system);
+	apply_begin(&intent, options->check);
+	intent.forgotten = options->forget;
+	intent.rebuilds_only_old = true;
 	if (options->forget)
-		settings_forget(&system.settings);
+		settings_forget(&intent.settings);
 	else if (options->gone)
-		forget_missing(&system);
+		forget_missing(&intent);
 	else if (addresses.count)
-		leave_out(&system, &addresses);
+		leave_out(&intent, &addresses);
 	else
-		settings_disable(&system.settings);
+		settings_disable(&intent.settings);
 
-	if (!settings_enabled(&system.settings))
-		apply_ticket(&system, false);
-
-	/* The marker goes last, and only with the settings: it may be what holds an image back. */
-	if (!apply_write(&system) || !apply_images(&system, &rebuilt))
-		complain("until that is fixed, only module_blacklist=tcunlock stops the unlock");
-	else if (options->forget)
-		apply_reset_guard(&system);
-	if (options->forget && !options->check && !has_complained())
-		boot_watch_clear();
-
-	status = show_change(options, &system, &rebuilt, &none, NOTE);
+	ending_find(&ending, &intent, carry_out(&intent));
+	status = show_change(options, &ending, &none);
 	if (!options->json && !status)
 		say("No card was touched. Only a power-off is sure to restore the stock rate.");
 	return status;

@@ -40,76 +40,76 @@ static void check_present(const struct system *system, const char *targets)
  * Only on request, or a playbook would retry a bad card at every run. And only
  * once no image holds an older release, which could repeat what tripped it.
  */
-static void reset_guard_if_asked(const struct options *options, struct system *system)
+static bool reset_guard_if_asked(const struct options *options, struct intent *intent)
 {
 	if (options->reset_guard)
-		apply_reset_guard(system);
-	else if (system_plan(system) == PLAN_TRIPPED)
-		complain("the boot guard has tripped, and only --reset-guard resets it");
+		return apply_reset_guard(intent);
+	if (plan_of(&intent->settings, &intent->guard) != PLAN_TRIPPED)
+		return true;
+	complain("the boot guard has tripped, and only --reset-guard resets it");
+	return false;
 }
 
-static void list_wanted(struct words *addresses, const struct system *system)
+static void tell_dropped(const struct intent *intent)
 {
+	const struct scenario before = scenario_of(&intent->system), now = intent_scenario(intent);
 	const struct entry *entry;
 
-	for_each_entry(entry, &system->settings.ledger)
-		if (settings_enabled(&system->settings) &&
-		    system_choice(system, entry->address) == CHOICE_WANTED)
-			words_add_once(addresses, entry->address);
+	for_each_entry(entry, &before.settings->ledger)
+		if (settings_enabled(before.settings) &&
+		    scenario_choice(&before, entry->address) == CHOICE_WANTED &&
+		    scenario_choice(&now, entry->address) != CHOICE_WANTED)
+			caution("this drops %s. To unlock it too: %s --add %s", entry->address,
+				settings_enable_command(now.settings), entry->address);
 }
 
-static void tell_dropped(const struct words *before, const struct system *system)
+static void choose(const struct options *options, struct intent *intent, const char *targets)
 {
-	struct words now __free(words) = {};
-	const char *address;
+	if (options->once && !intent->guard.available)
+		die("--once needs EFI variables to end the trial, and this machine has none");
+	if (intent->settings.damaged && !targets)
+		die(SETTINGS_PATH " is not plain text, so name the cards again, or give 'all'");
+	if (targets && !options->force)
+		check_present(&intent->system, targets);
 
-	list_wanted(&now, system);
-	for_each_word(address, before)
-		if (!words_has(&now, address))
-			caution("this drops %s. To unlock it too: %s --add %s", address,
-				settings_enable_command(&system->settings), address);
+	if (options->add)
+		apply_add(&intent->settings, &intent->system, targets, options->once,
+			  options->dry_run);
+	else
+		apply_choose(&intent->settings, &intent->system, targets, options->once,
+			     options->dry_run);
+	if (options->keep_awake)
+		awake_choose(&intent->settings, &intent->system);
+	else if (options->save_battery)
+		settings_save_battery(&intent->settings);
 }
 
-/* "all" passes over a card for a guest, so naming that one takes a list. */
-static void list_all_and(struct system *system, const char *address)
+/* Adds the blockers to @shown if they stop it. */
+static bool carry_out(const struct options *options, struct intent *intent, struct findings *shown)
 {
-	struct words cards __free(words) = {};
-	char *list __free(text) = NULL;
+	const struct scenario wanted = intent_scenario(intent);
+	struct findings findings __free(findings) = {};
 
-	list_wanted(&cards, system);
-	words_add(&cards, "%s", address);
-	list = words_join(&cards, ",");
-	choice_set(&system->settings, list);
-	caution("the choice is a list now, so a card that you fit later stays capped");
-}
-
-/* A yes to these cards is none to the others, if those were off or had only a single boot. */
-static void add_cards(const struct options *options, struct system *system, const char *targets)
-{
-	struct settings *settings = &system->settings;
-	struct words addresses __free(words) = {};
-	const char *address;
-
-	apply_needs_ledger(system);
-	if (!settings_enabled(settings) || is_word(settings->guard, "once") != options->once ||
-	    settings->dry_run != options->dry_run)
-		choice_set(settings, targets);
-
-	words_cut(&addresses, targets, ",");
-	for_each_word(address, &addresses) {
-		choice_add(settings, address);
-		if (system_choice(system, address) == CHOICE_FOR_GUEST)
-			list_all_and(system, address);
+	checklist_run(&findings, &wanted);
+	if (findings_count(&findings, BLOCKER) && !options->force) {
+		complain("nothing was changed, because of these blockers; see --force");
+		findings_pick(shown, &findings, BLOCKER, 0);
+		return false;
 	}
+
+	tell_dropped(intent);
+	if (apply_settings(intent))
+		return reset_guard_if_asked(options, intent);
+	complain("enabling is not complete; fix that, and run this again");
+	return false;
 }
 
 int enable_command(const struct options *options)
 {
-	struct findings findings __free(findings) = {};
-	struct system system __free(system) = {};
-	struct words rebuilt __free(words) = {};
-	struct words before __free(words) = {};
 	char *targets __free(text) = parse_targets(options);
+	struct findings shown __free(findings) = {};
+	struct intent intent __free(intent) = {};
+	struct ending ending __free(ending) = {};
 
 	if (options->dry_run && !options->once)
 		usage_error("--dry-run goes with --once");
@@ -118,34 +118,10 @@ int enable_command(const struct options *options)
 	if (options->keep_awake && options->save_battery)
 		usage_error("give --keep-awake or --save-battery, not both");
 
-	apply_begin(&system, options->check);
-	if (options->once && !system.guard.available)
-		die("--once needs EFI variables to end the trial, and this machine has none");
-	if (system.settings.damaged && !targets)
-		die(SETTINGS_PATH " is not plain text, so name the cards again, or give 'all'");
-	if (targets && !options->force)
-		check_present(&system, targets);
-
-	list_wanted(&before, &system);
-	if (options->add)
-		add_cards(options, &system, targets);
-	apply_choose(&system, options->add ? NULL : targets, options->once, options->dry_run);
-	if (options->keep_awake)
-		awake_choose(&system);
-	else if (options->save_battery)
-		settings_save_battery(&system.settings);
-	checklist_run(&findings, &system);
-	if (findings_count(&findings, BLOCKER) && !options->force) {
-		complain("nothing was changed, because of these blockers; see --force");
-		return show_change(options, &system, &rebuilt, &findings, BLOCKER);
-	}
-
-	tell_dropped(&before, &system);
-	if (!apply_settings(&system, &rebuilt))
-		complain("enabling is not complete; fix that, and run this again");
-	else
-		reset_guard_if_asked(options, &system);
-	free_findings(&findings);
-	checklist_run(&findings, &system);
-	return show_change(options, &system, &rebuilt, &findings, WARNING);
+	apply_begin(&intent, options->check);
+	choose(options, &intent, targets);
+	ending_find(&ending, &intent, carry_out(options, &intent, &shown));
+	if (!shown.count)
+		findings_pick(&shown, &ending.findings, WARNING, STOPS | COSTS_LATER);
+	return show_change(options, &ending, &shown);
 }

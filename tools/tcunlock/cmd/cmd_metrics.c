@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "doctor/checklist.h"
 #include "doctor/health.h"
 #include "lib/atomic.h"
 #include "lib/output.h"
@@ -40,13 +41,13 @@ static const struct row *row_at(const struct rows *rows, size_t index)
 #define for_each_row(each, rows) \
 	for (size_t r_ = 0; ((each) = row_at(rows, r_)); r_++)
 
-static void list_rows(struct rows *rows, const struct health *health)
+static void list_rows(struct rows *rows, const struct survey *survey)
 {
-	const struct survey *survey = &health->survey;
+	const struct system *system = survey->system;
 	const struct seen_card *card;
 	const char *address;
 
-	rows->row = xmalloc((survey->cards.count + survey->absent.count + 1) * sizeof(*rows->row));
+	rows->row = xmalloc((system->cards.count + survey->absent.count) * sizeof(*rows->row));
 	rows->count = 0;
 	for_each_seen_card(card, survey) {
 		const struct facts *facts = &card->facts;
@@ -62,9 +63,9 @@ static void list_rows(struct rows *rows, const struct health *health)
 			.rate = facts->state.rate,
 			.outcome = facts->state.outcome,
 			.reason = facts->state.reason,
-			.flag[EXPECTED] = health_expects(health, card),
+			.flag[EXPECTED] = health_expects(system, card),
 			.flag[PRESENT] = true,
-			.flag[DEGRADED] = health_is_degraded(health, card),
+			.flag[DEGRADED] = health_is_degraded(system, card),
 			.flag[LOST] = card->advice.lost,
 			.flag[FAILED_LAST] = last_attempt_failed(facts),
 			.flag[WRONG_RESULTS] = facts->choice == CHOICE_WRONG_RESULTS,
@@ -73,7 +74,7 @@ static void list_rows(struct rows *rows, const struct health *health)
 	for_each_word(address, &survey->absent)
 		rows->row[rows->count++] = (struct row){
 			.address = address,
-			.outcome = words_has(&survey->dead, address) ?
+			.outcome = words_has(&system->dead, address) ?
 				   tcu_outcome_names[TCU_OUTCOME_NEEDS_POWER_OFF] : NULL,
 			.flag[EXPECTED] = true,
 			.flag[DEGRADED] = true,
@@ -169,12 +170,15 @@ static void put_card_flags(FILE *out, const struct rows *rows)
 	}
 }
 
-static void put_cards(FILE *out, const struct health *health)
+static void put_cards(FILE *out, const struct system *system)
 {
+	const struct scenario scenario = scenario_of(system);
+	struct survey survey __free(survey) = {};
 	const struct row *row;
 	struct rows rows;
 
-	list_rows(&rows, health);
+	survey_take(&survey, &scenario, NULL);
+	list_rows(&rows, &survey);
 	put_header(out, "card_info", "The card's name and driver, and the reason for its outcome.");
 	for_each_row(row, &rows) {
 		begin_series(out, "card_info", row);
@@ -198,51 +202,52 @@ static void put_cards(FILE *out, const struct health *health)
 	free(rows.row);
 }
 
-static void put_status(FILE *out, const struct health *health, bool is_live)
+static void put_status(FILE *out, const struct system *system)
 {
-	bool known = health->has_settings;
+	bool is_live = !system->from_dump, known = is_live && !system->settings_error;
 
 	put_header(out, "build_info", "The release of the tcunlock command.");
 	fputs("tcunlock_build_info{version=\"" TCU_VERSION "\"} 1\n", out);
-	put_flag(out, "module_loaded", is_live, health->survey.module.loaded,
+	put_flag(out, "module_loaded", is_live, system->module.loaded,
 		 "Whether the module is loaded.");
-	put_flag(out, "enabled", known, settings_enabled(&health->settings),
+	put_flag(out, "enabled", known, settings_enabled(&system->settings),
 		 "Whether loading the module at boot is on.");
-	put_flag(out, "settings_valid", known, health->settings_valid,
+	put_flag(out, "settings_valid", known, health_settings_are_valid(system),
 		 "Whether a boot will accept the settings.");
-	put_flag(out, "guarded", known, health_is_guarded(health),
+	put_flag(out, "guarded", known, health_is_guarded(system),
 		 "Whether the boot guard is on, and has EFI variables to work with.");
-	put_flag(out, "guard_tripped", is_live, health_guard_tripped(health),
+	put_flag(out, "guard_tripped", is_live, health_guard_tripped(system),
 		 "Whether the boot guard has tripped, so that boots unlock no card.");
-	put_cards(out, health);
+	put_cards(out, system);
 }
 
 int metrics_command(const struct options *options)
 {
-	struct health health __free(health) = {};
+	struct system system __free(system) = {};
 
 	if (options->json)
 		usage_error("give either --json or --prometheus");
-	health_read(&health, options->pci_dump);
-	if (has_complained())
+	system_read_now(&system, options->pci_dump);
+	if (!health_can_be_seen(&system))
 		return EXIT_FAILURE;
-	put_status(stdout, &health, !options->pci_dump);
+	put_status(stdout, &system);
 	return EXIT_SUCCESS;
 }
 
-static void put_next_boot(FILE *out, const struct health *health)
+static void put_next_boot(FILE *out, const struct system *system)
 {
+	const struct scenario scenario = scenario_of(system);
 	struct findings findings __free(findings) = {};
 	struct words problems __free(words) = {};
 	const struct finding *finding;
 	const char *id;
 
-	health_check_next_boot(&findings);
+	checklist_run(&findings, &scenario);
 	for_each_finding(finding, &findings)
-		if (finding->severity >= WARNING)
+		if (finding->severity >= WARNING || finding->flags & STOPS)
 			words_add_once(&problems, finding->id);
 
-	put_flag(out, "next_boot_unlocks", true, !problems.count && !health->settings.dry_run,
+	put_flag(out, "next_boot_unlocks", true, !problems.count && !system->settings.dry_run,
 		 "Whether nothing was found that stands in the way of the next boot's unlock.");
 	put_header(out, "next_boot_problem", "Each kind of problem that 'tcunlock doctor' finds.");
 	for_each_word(id, &problems)
@@ -252,7 +257,7 @@ static void put_next_boot(FILE *out, const struct health *health)
 int monitor_export_command(const struct options *options)
 {
 	char *folder __free(text) = realpath(options->operands[0], NULL);
-	struct health health __free(health) = {};
+	struct system system __free(system) = {};
 	char *text __free(text) = NULL;
 	const char *given = options->operands[0];
 	size_t size;
@@ -263,13 +268,13 @@ int monitor_export_command(const struct options *options)
 	if (!folder)
 		die("%s: %s; name node_exporter's --collector.textfile.directory", given,
 		    strerror(errno));
-	health_read(&health, NULL);
-	if (has_complained())
+	system_read(&system);
+	if (!health_can_be_seen(&system))
 		return EXIT_FAILURE;
 
 	out = must(open_memstream(&text, &size));
-	put_status(out, &health, true);
-	put_next_boot(out, &health);
+	put_status(out, &system);
+	put_next_boot(out, &system);
 	put_header(out, "export_timestamp_seconds", "When these metrics were written.");
 	fprintf(out, "tcunlock_export_timestamp_seconds %lld\n", (long long)time(NULL));
 	if (fclose(out))

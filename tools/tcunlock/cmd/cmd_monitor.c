@@ -3,24 +3,25 @@
 #include <unistd.h>
 
 #include "change/news.h"
+#include "doctor/checklist.h"
 #include "doctor/health.h"
 #include "lib/tree.h"
 #include "logic/result.h"
 #include "monitor.h"
 #include "show_findings.h"
 
-static bool was_meant_to_unlock(const struct health *health)
+static bool was_meant_to_unlock(const struct survey *survey)
 {
 	const char *trial_over = tcu_reasons[TCU_REASON_TRIAL_OVER].keyword;
-	const struct survey *survey = &health->survey;
+	const struct settings *settings = &survey->system->settings;
 	const struct seen_card *card;
 
-	if (!settings_enabled(&health->settings) || health->settings.dry_run)
+	if (!settings_enabled(settings) || settings->dry_run)
 		return false;
 
 	/* With no module to take a trial's ticket, the next boot's plan is still this boot's. */
-	if (!survey->module.loaded)
-		return survey->plan != PLAN_TRIAL_OVER && !plan_is_new();
+	if (!survey->system->module.loaded)
+		return survey->plan != PLAN_TRIAL_OVER && !survey->system->plan_is_new;
 
 	for_each_seen_card(card, survey)
 		if (is_word(card->facts.state.reason, trial_over))
@@ -29,14 +30,13 @@ static bool was_meant_to_unlock(const struct health *health)
 }
 
 /* Whether all that is wrong is that some card has not had its turn yet. */
-static bool is_worth_waiting(const struct health *health)
+static bool is_worth_waiting(const struct survey *survey)
 {
-	const struct survey *survey = &health->survey;
 	const struct seen_card *card;
 	bool pending = false;
 
 	for_each_seen_card(card, survey) {
-		if (!health_is_degraded(health, card))
+		if (!health_is_degraded(survey->system, card))
 			continue;
 		if (!is_word(card->facts.state.outcome, tcu_outcome_names[TCU_OUTCOME_PENDING]))
 			return false;
@@ -56,37 +56,33 @@ static void report_card(const struct seen_card *card)
 	}
 	say("%s is not at full rate [%s]: %s", address,
 	    card->advice.lost ? "lost" : reason ?: "unknown", card->advice.explanation);
-	say("Next step for %s: %s", address,
-	    card->advice.next_step ?: "Run 'sudo tcunlock doctor'.");
+	if (card->advice.next_step)
+		say("Next step for %s: %s", address, card->advice.next_step);
 }
 
 /* What will spoil the next boot has most likely spoilt this one. */
-static void explain_missing_module(void)
+static void explain_missing_module(const struct findings *findings)
 {
-	struct findings findings __free(findings) = {};
-
-	health_check_next_boot(&findings);
-	findings_print(&findings, WARNING);
-	say("Next step: %s, and reboot.", findings_count(&findings, WARNING) ?
-	    "run the commands above" : "fix what 'journalctl -b -u tcunlock.service' shows");
+	findings_print(findings, WARNING);
+	say("Next step: %s, and reboot.", findings_count(findings, WARNING) ?
+	    "mend what is listed above" : "fix what 'journalctl -b -u tcunlock.service' shows");
 }
 
 /* Returns how many cards fall short. */
-static size_t report_cards(const struct health *health)
+static size_t report_cards(const struct survey *survey, const struct findings *findings)
 {
-	const struct survey *survey = &health->survey;
 	const struct seen_card *card;
 	size_t degraded = 0;
 	const char *address;
 
 	for_each_seen_card(card, survey) {
-		if (health_is_degraded(health, card)) {
+		if (health_is_degraded(survey->system, card)) {
 			report_card(card);
 			degraded++;
 		}
 	}
-	if (degraded && !survey->module.loaded)
-		explain_missing_module();
+	if (degraded && !survey->system->module.loaded)
+		explain_missing_module(findings);
 
 	for_each_word(address, &survey->absent) {
 		say("%s is enabled, but no supported card is there.", address);
@@ -95,11 +91,34 @@ static size_t report_cards(const struct health *health)
 	return degraded + survey->absent.count;
 }
 
+/* Returns whether there may be anything to report. */
+static bool wait_for_cards(struct system *system, unsigned long seconds)
+{
+	const struct scenario scenario = scenario_of(system);
+
+	for (;; seconds--) {
+		struct survey survey __free(survey) = {};
+
+		free_system(system);
+		system_read_now(system, NULL);
+		settings_must_be_read(system->settings_error);
+		survey_take(&survey, &scenario, NULL);
+		if (!was_meant_to_unlock(&survey) ||
+		    (survey_is_good(&survey) && survey.counted == survey.supported))
+			return false;
+		if (!seconds || !is_worth_waiting(&survey))
+			return true;
+		sleep(1);
+	}
+}
+
 int monitor_boot_command(const struct options *options)
 {
 	const char *seconds = options->operand_count ? options->operands[0] : "0";
-	struct health health __free(health) = {};
-	unsigned long left;
+	struct findings findings __free(findings) = {};
+	struct system system __free(system) = {};
+	struct survey survey __free(survey) = {};
+	const struct scenario scenario = scenario_of(&system);
 
 	if (!matches(seconds, "+([0-9])"))
 		usage_error("'%s' is not a number of seconds", seconds);
@@ -107,19 +126,15 @@ int monitor_boot_command(const struct options *options)
 	/* systemd runs this after every attempt, so it is the first to hear of a failure. */
 	if (!geteuid() && tree_has("/etc"))
 		news_remember();
+	if (!wait_for_cards(&system, strtoul(seconds, NULL, 10)))
+		return EXIT_SUCCESS;
 
-	for (left = strtoul(seconds, NULL, 10);; left--) {
-		health_read(&health, NULL);
-		if (!health.has_settings)
-			die("cannot read " SETTINGS_PATH);
-		if (!was_meant_to_unlock(&health))
-			return EXIT_SUCCESS;
-		if (!left || !is_worth_waiting(&health))
-			break;
-		free_health(&health);
-		sleep(1);
-	}
-	return report_cards(&health) || has_complained() ? EXIT_FAILURE : EXIT_SUCCESS;
+	system_read_boot(&system);
+	checklist_run(&findings, &scenario);
+	survey_take(&survey, &scenario, &findings);
+	if (report_cards(&survey, &findings) || !health_can_be_seen(&system))
+		return EXIT_FAILURE;
+	return EXIT_SUCCESS;
 }
 
 /* Whether the owner counts on the next boot. */
@@ -131,16 +146,19 @@ static bool is_to_unlock(enum plan plan)
 int monitor_update_command(const struct options *options)
 {
 	struct findings findings __free(findings) = {};
-	struct health health __free(health) = {};
+	struct system system __free(system) = {};
+	const struct scenario scenario = scenario_of(&system);
 
 	(void)options;
 	if (!tree_has(SETTINGS_PATH))
 		return EXIT_SUCCESS;
-	health_read(&health, NULL);
-	if (health.settings_valid && !is_to_unlock(health.survey.plan))
+	system_read_now(&system, NULL);
+	settings_must_be_read(system.settings_error);
+	if (health_settings_are_valid(&system) && !is_to_unlock(scenario_plan(&scenario)))
 		return EXIT_SUCCESS;
 
-	health_check_next_boot(&findings);
+	system_read_boot(&system);
+	checklist_run(&findings, &scenario);
 	if (!findings_count(&findings, WARNING))
 		return EXIT_SUCCESS;
 	say("tcunlock: the next boot may leave a card at half rate. The update is not affected.");

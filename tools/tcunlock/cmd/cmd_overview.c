@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* tcunlock with no command: where the owner stands, and the one thing to do next. */
-#include "change/apply.h"
 #include "command.h"
 #include "doctor/checklist.h"
+#include "doctor/next_boot.h"
 #include "doctor/next_step.h"
 #include "lib/output.h"
 
@@ -35,19 +35,19 @@ static void report_overview(const char *now, const char *next_boot, const struct
 int overview_command(const struct options *options)
 {
 	struct findings findings __free(findings) = {};
-	struct survey survey __free(survey) = {};
 	struct system system __free(system) = {};
+	struct survey survey __free(survey) = {};
+	struct scenario scenario = scenario_of(&system);
 	char *next_boot __free(text) = NULL;
 	char *now __free(text) = NULL;
 	struct next_step step;
 
 	system_read(&system);
-	system_read_images(&system);
-	checklist_run(&findings, &system);
-	survey_take(&survey, NULL, false);
+	checklist_run(&findings, &scenario);
+	survey_take(&survey, &scenario, &findings);
 
 	now = survey_summary(&survey);
-	next_boot = describe_next_boot(&system);
+	next_boot = describe_next_boot(&scenario, &findings);
 	step = next_step_find(&survey, &findings);
 	if (options->json)
 		report_overview(now, next_boot, &step);

@@ -2,10 +2,10 @@
 /* tcunlock report. It names no host, user, serial number or disk, and quotes no command line. */
 #include <pwd.h>
 
-#include "change/apply.h"
 #include "command.h"
-#include "doctor/advice.h"
 #include "doctor/checklist.h"
+#include "doctor/next_boot.h"
+#include "doctor/survey.h"
 #include "firmware/places.h"
 #include "host/secureboot.h"
 #include "lib/output.h"
@@ -68,10 +68,11 @@ static void describe_parameters(struct words *lines)
 	md_item(lines, "module parameters", values.count ? text : NULL);
 }
 
-static void describe_system(struct words *lines, struct system *system)
+static void describe_system(struct words *lines, const struct scenario *scenario,
+			    const struct findings *findings)
 {
 	char *version __free(text) = tree_line("/sys/module/tcunlock/version");
-	char *next_boot __free(text) = describe_next_boot(system);
+	char *next_boot __free(text) = describe_next_boot(scenario, findings);
 	struct words name __free(words) = {};
 	char *distribution __free(text) = NULL;
 	size_t i;
@@ -87,7 +88,7 @@ static void describe_system(struct words *lines, struct system *system)
 	md_item(lines, "distribution", name.count ? distribution : NULL);
 	for (i = 0; i < ARRAY_SIZE(system_files); i++)
 		item_from_file(lines, system_files[i].label, system_files[i].path);
-	md_item(lines, "Secure Boot", !system->guard.available ? "no EFI variables" :
+	md_item(lines, "Secure Boot", !scenario->guard->available ? "no EFI variables" :
 				      secure_boot_is_on() ? "on" : "off");
 }
 
@@ -166,31 +167,24 @@ static void describe_device(struct words *lines, const struct pci_card *card)
 	md_item(lines, "driver", card->driver ?: "none");
 }
 
-static void describe_card(struct words *lines, const struct pci_card *card)
+static void describe_card(struct words *lines, const struct seen_card *seen)
 {
-	struct facts facts = { .card = card, .module_loaded = tree_has("/sys/module/tcunlock") };
-	const struct card_state *state = &facts.state;
-	struct advice advice;
-
-	card_state_read(&facts.state, card->address);
-	facts.supported = card->model || state->exists;
-	advice = advise(&facts);
+	const struct card_state *state = &seen->facts.state;
+	const struct pci_card *card = seen->facts.card;
 
 	describe_device(lines, card);
 	md_item(lines, "rate", state->rate);
-	md_item(lines, "outcome", advice.outcome);
+	md_item(lines, "outcome", seen->advice.outcome);
 	md_item(lines, "step", state->step);
 	md_item(lines, "reason", state->reason);
 	md_item(lines, "detail", state->detail);
 	md_item(lines, "file", state->file);
 	md_item(lines, "GSP image", state->gsp_image);
-	md_paragraph(lines, advice.explanation);
+	md_paragraph(lines, seen->advice.explanation);
 	if (state->step) {
-		describe_timings(lines, &facts);
+		describe_timings(lines, &seen->facts);
 		describe_registers(lines, card->address);
 	}
-	free(advice.explanation);
-	card_state_free(&facts.state);
 }
 
 /* Also of cards that have left the bus, and of failures in earlier boots. */
@@ -243,29 +237,27 @@ static char *without_machine_name(const char *text)
 }
 
 /* Without their fixes, which are for the owner. */
-static void describe_findings(struct words *lines, struct system *system)
+static void describe_findings(struct words *lines, const struct findings *findings)
 {
-	struct findings findings __free(findings) = {};
 	const struct finding *finding;
 
-	checklist_run(&findings, system);
 	md_heading(lines, 2, "Doctor");
-	for_each_finding(finding, &findings) {
+	for_each_finding(finding, findings) {
 		char *label __free(text) = xasprintf("%s [%s]", severity_names[finding->severity],
 						     finding->id);
 		char *text __free(text) = without_machine_name(finding->text);
 
 		md_item(lines, label, text);
 	}
-	if (!findings.count)
+	if (!findings->count)
 		md_paragraph(lines, "No findings.");
 }
 
 /* Under sudo it is the invoking user's, and a link must not lead root to anybody else's file. */
-static int read_last_run(struct record *record)
+static int read_run(struct record *record, const char *name)
 {
 	char *home __free(text) = sudo_user_home() ?: xstrdup(getenv("HOME") ?: "/root");
-	char *in_tree __free(text) = state_path(home, LAST_RUN_FILE);
+	char *in_tree __free(text) = state_path(home, name);
 	char *path __free(text) = root_path("%s", in_tree);
 	const char *user = getenv("SUDO_USER");
 	const struct passwd *owner = user && !root_is_foreign() ? getpwnam(user) : NULL;
@@ -277,20 +269,23 @@ static int read_last_run(struct record *record)
 	return record_read(record, path, owner ? owner->pw_uid : ANY_OWNER, problem);
 }
 
-static void describe_measurement(struct words *lines)
+static void describe_measurement(struct words *lines, const char *title, const char *name)
 {
 	struct record record;
-	int err = read_last_run(&record);
+	int err = read_run(&record, name);
 	json_t *tree, *card, *value;
 	size_t first = lines->count, i;
 	const char *key;
 
+	if (err == -ENOENT && !is_word(name, LAST_RUN_FILE))
+		return;
+	md_heading(lines, 2, title);
 	if (err) {
 		md_paragraph(lines, err == -ENOENT ? NO_RECORD : BAD_RECORD);
 		return;
 	}
 
-	md_paragraph(lines, "As tcunlock-verify last saved it, perhaps in an earlier boot.");
+	md_paragraph(lines, "As tcunlock-verify saved it, perhaps in an earlier boot.");
 	md_item(lines, "written by", *record.written_by ? record.written_by : NULL);
 	tree = record_to_json(&record);
 	json_array_foreach(json_object_get(tree, "cards"), i, card) {
@@ -311,23 +306,27 @@ static void describe_measurement(struct words *lines)
 
 int report_command(const struct options *options)
 {
+	struct findings findings __free(findings) = {};
 	struct system system __free(system) = {};
+	struct survey survey __free(survey) = {};
+	const struct scenario scenario = scenario_of(&system);
 	struct words lines __free(words) = {};
-	const struct pci_card *card;
+	const struct seen_card *card;
 	const char *line;
 	json_t *report, *list;
 
 	system_read(&system);
-	system_read_images(&system);
+	checklist_run(&findings, &scenario);
+	survey_take(&survey, &scenario, &findings);
 
 	md_heading(&lines, 1, "tcunlock report");
-	describe_system(&lines, &system);
-	for_each_card(card, &system.cards)
+	describe_system(&lines, &scenario, &findings);
+	for_each_seen_card(card, &survey)
 		describe_card(&lines, card);
 	describe_ledger(&lines, &system.settings.ledger);
-	describe_findings(&lines, &system);
-	md_heading(&lines, 2, "Last measurement");
-	describe_measurement(&lines);
+	describe_findings(&lines, &findings);
+	describe_measurement(&lines, "Last measurement", LAST_RUN_FILE);
+	describe_measurement(&lines, "Last wrong results", WRONG_RUN_FILE);
 
 	if (!options->json) {
 		for_each_word(line, &lines)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* tcunlock status: each card's rate now, what the module did, and what to do next. */
 #include "command.h"
+#include "doctor/checklist.h"
 #include "doctor/survey.h"
 #include "lib/output.h"
 #include "logic/pins.h"
@@ -96,7 +97,7 @@ static void print_survey(const struct survey *survey, const char *summary)
 		print_card(&seen->facts, &seen->advice);
 	for_each_word(address, &survey->absent) {
 		say("%s is targeted, but no supported card is there.", address);
-		if (words_has(&survey->dead, address))
+		if (words_has(&survey->system->dead, address))
 			say_field("outcome", "It needed a power-off, and has left the bus since.");
 		say_field("next step", survey_how_to_forget(survey, address));
 	}
@@ -118,9 +119,9 @@ static void report_survey(const struct survey *survey, const char *summary)
 
 	json_put(report, "ok", json_boolean(survey_is_good(survey)));
 	json_put(report, "summary", json_text(summary));
-	json_put(report, "module_loaded",
-		 survey->from_dump ? json_null() : json_boolean(survey->module.loaded));
-	json_put(report, "targets", json_text(survey->module.targets_text));
+	json_put(report, "module_loaded", survey->system->from_dump ? json_null() :
+		 json_boolean(survey->system->module.loaded));
+	json_put(report, "targets", json_text(survey->system->module.targets_text));
 	json_put(report, "absent_targets", absent);
 	json_put(report, "cards", cards);
 	json_report(report);
@@ -128,13 +129,25 @@ static void report_survey(const struct survey *survey, const char *summary)
 
 int status_command(const struct options *options)
 {
+	struct findings findings __free(findings) = {};
+	struct system system __free(system) = {};
 	struct survey survey __free(survey) = {};
+	struct scenario scenario = scenario_of(&system);
 	char *summary __free(text) = NULL;
 
-	survey_take(&survey, options->pci_dump, options->json);
-	if (!survey.has_bus)
+	system_read_now(&system, options->pci_dump);
+	if (!system.has_bus)
 		complain("there is no sys/bus/pci/devices under %s; is sysfs mounted there?",
 			 options->root);
+	survey_take(&survey, &scenario, NULL);
+
+	/* Only advice needs doctor's word, which is slower to get. */
+	if (!survey_is_good(&survey) && !system.from_dump && !system.settings_error) {
+		free_survey(&survey);
+		system_read_boot(&system);
+		checklist_run(&findings, &scenario);
+		survey_take(&survey, &scenario, &findings);
+	}
 
 	summary = survey_summary(&survey);
 	if (options->json)

@@ -6,6 +6,8 @@
 
 #include "change/apply.h"
 #include "command.h"
+#include "doctor/checklist.h"
+#include "doctor/next_boot.h"
 #include "lib/run.h"
 #include "live/child.h"
 #include "live/reload.h"
@@ -310,15 +312,14 @@ static enum result try_live(struct trial *trial)
 static bool arm_one_boot(const struct routes *routes, json_t *report)
 {
 	char *targets __free(text) = routes_choice(routes, &routes->cards[ROUTE_BOOT], ",");
-	struct system system __free(system) = {};
-	struct words rebuilt __free(words) = {};
+	struct intent intent __free(intent) = {};
 	const char *path;
 	bool armed;
 
-	apply_begin(&system, false);
-	apply_choose(&system, targets, true, false);
-	armed = apply_settings(&system, &rebuilt);
-	for_each_word(path, &rebuilt)
+	apply_begin(&intent, false);
+	apply_choose(&intent.settings, &intent.system, targets, true, false);
+	armed = apply_settings(&intent);
+	for_each_word(path, &intent.rebuilt)
 		tell(report, "Rebuilt %s.", path);
 	return armed;
 }
@@ -364,14 +365,16 @@ static enum result take_route(struct trial *trial)
 /* From the system as it now is. An earlier command may have armed a boot, whatever we did. */
 static void tell_what_follows(struct trial *trial, enum result result)
 {
+	struct findings findings __free(findings) = {};
 	struct system now __free(system) = {};
+	const struct scenario scenario = scenario_of(&now);
 	char *next_boot __free(text) = NULL;
 	const char *lead = "To have the unlock at every boot:";
 
 	system_read(&now);
 	guard_look_closer(&now.guard);
-	system_read_images(&now);
-	next_boot = describe_next_boot(&now);
+	checklist_run(&findings, &scenario);
+	next_boot = describe_next_boot(&scenario, &findings);
 	tell_break(trial->report);
 	tell(trial->report, "%s", next_boot);
 

@@ -3,26 +3,41 @@
 #ifndef SHOW_CHANGE_H
 #define SHOW_CHANGE_H
 
-#include "boot/system.h"
+#include "change/intent.h"
 #include "command.h"
 #include "doctor/findings.h"
 #include "lib/output.h"
 
+/* How a command has ended. */
+struct ending {
+	const struct intent *intent;
+	struct scenario scenario;	/* afterwards */
+	struct findings findings;	/* of that */
+	bool ok;
+};
+
+void ending_find(struct ending *ending, struct intent *intent, bool ok);
+
+static inline void free_ending(struct ending *ending)
+{
+	free_findings(&ending->findings);
+}
+
 /*
- * Whether anything has changed, the @rebuilt images, and whether that takes a reboot.
+ * Whether anything has changed, the rebuilt images, and whether that takes a reboot.
  * This adds to @report, or prints text if that is NULL.
  */
-void show_changed(struct system *system, const struct words *rebuilt, json_t *report);
+void show_changed(const struct ending *ending, json_t *report);
 
-/* Read the settings and the guard afresh, so that a change that failed cannot pass for one made. */
-void change_read_result(struct system *system);
-
-/* The JSON keys of enable, disable and setup, with the findings of @at_least that severity. */
-void change_json(json_t *report, const struct system *system, const struct findings *findings,
-		 enum severity at_least);
+/* The JSON keys of enable, disable and setup, with those of the findings that are @shown. */
+void change_json(json_t *report, const struct ending *ending, const struct findings *shown);
 
 /* The whole report of enable or disable. Returns the exit status. */
-int show_change(const struct options *options, struct system *system, const struct words *rebuilt,
-		const struct findings *findings, enum severity at_least);
+int show_change(const struct options *options, const struct ending *ending,
+		const struct findings *shown);
+
+/* Add those of @from that are of @at_least that severity, or have one of @flags. */
+void findings_pick(struct findings *shown, const struct findings *from, enum severity at_least,
+		   unsigned int flags);
 
 #endif

@@ -4,7 +4,8 @@
 void finding_print(const struct finding *finding)
 {
 	say("%s [%s]: %s", severity_names[finding->severity], finding->id, finding->text);
-	say("    %s", finding->fix);
+	if (*finding->fix)
+		say("    %s", finding->fix);
 	say("%s", "");
 }
 

@@ -28,12 +28,14 @@ static void print_profile(const struct store *store, const char *folder, bool ch
 	const struct tcu_pin *pin;
 	enum tcu_role role;
 
-	say("%s: %s%s, in %s", tcu_family_names[store->family], check ? "would be " : "",
-	    store_complete(store) ? "complete" : "incomplete", folder);
+	say("%s: %s%s; imports go to %s", tcu_family_names[store->family],
+	    check ? "would be " : "", store_complete(store) ? "complete" : "incomplete", folder);
+
+	/* A copy that the kernel takes from another folder is shown by its path. */
 	for (pin = tcu_pins; pin < PINS_END; pin++)
 		if (pin->family == store->family)
-			say("  %-11s%s%s", state_names[store_file(store, pin)->state], pin->name,
-			    remark(store, pin));
+			say("  %-11s%s%s", state_names[store_file(store, pin)->state],
+			    store_file(store, pin)->elsewhere ?: pin->name, remark(store, pin));
 
 	for (role = 0; role < TCU_ROLE_COUNT; role++) {
 		char *step = role_next_step(store, role);
@@ -104,7 +106,7 @@ static json_t *profile_json(const struct store *store, const char *folder)
 int show_inventory(const struct inventory *inventory, json_t *report)
 {
 	json_t *list = report ? json_array() : NULL;
-	bool ok = !has_complained() && inventory_complete(inventory);
+	bool ok = !inventory->failed && inventory_complete(inventory);
 	enum tcu_family family;
 
 	for (family = 0; family < TCU_FAMILY_COUNT; family++) {

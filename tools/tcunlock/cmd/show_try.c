@@ -104,7 +104,7 @@ static void show_live_steps(json_t *report, const struct routes *routes,
 static void tell_of_screen(json_t *report, const struct routes *routes)
 {
 	const struct system *system = &routes->system;
-	bool has_console = console_card(system);
+	bool has_console = console_card(&routes->scenario);
 
 	if (stack_gives_console(&routes->stack))
 		tell(report, "A screen on an NVIDIA card goes dark until the driver is back.");
@@ -140,7 +140,7 @@ void show_boot_plan(json_t *report, const struct routes *routes, const char *job
 		tell(report, "  - change nothing, since you have enabled the unlock at every boot");
 	} else {
 		tell(report, "  - have the next boot, and no other, unlock it");
-		rebuild_foretell(&rebuild, &routes->system);
+		rebuild_foretell(&rebuild, &routes->scenario);
 	}
 	for_each_word(sentence, &rebuild)
 		tell(report, "%s", sentence);

@@ -14,8 +14,9 @@
 	"Its last unlock failed; please " DO_REPORT " To try it once more, run 'sudo tcunlock try'."
 #define DO_KEEP_AWAKE \
 	"You chose --save-battery. For an unlock that lasts, run 'sudo tcunlock enable --keep-awake', and reboot."
-#define DO_FIND_CAUSE \
-	"Run 'sudo tcunlock doctor' to find why, or the next boot will do the same. 'sudo tcunlock try' unlocks it meanwhile."
+#define DO_ASK_AS_ROOT	"Run 'sudo tcunlock doctor', which can see more than this command could."
+#define DO_READ_JOURNAL \
+	"'journalctl -b -u tcunlock.service' may show why this boot left it capped. " DO_TRY
 #define OR_BEFORE_VFIO	"Ampere and Ada can also be unlocked here, if you name them to 'tcunlock enable'."
 #define HOW_IT_IS_LOST \
 	"A reset undoes the unlock, as do hibernation and, without 'enable --keep-awake', a laptop's power saving."
@@ -71,9 +72,9 @@ const char *profile_of(const struct facts *facts)
 	return model ? tcu_family_names[tcu_model_family(model)] : facts->state.profile;
 }
 
-bool is_for_guest(const struct pci_card *card)
+bool is_for_guest(const struct facts *facts)
 {
-	return matches(card->driver, GUEST_DRIVERS);
+	return matches(facts->card->driver, GUEST_DRIVERS) || facts->choice == CHOICE_FOR_GUEST;
 }
 
 static bool is_passed_through(const struct facts *facts)
@@ -98,6 +99,12 @@ static const char *why_no_state(const struct facts *facts)
 	return "The tcunlock module is loaded but has no record of this card.";
 }
 
+/* For a boot that should have unlocked the card. An obstacle that is known takes its place. */
+static const char *find_cause(const struct facts *facts)
+{
+	return facts->root_sees_more ? DO_ASK_AS_ROOT : DO_READ_JOURNAL;
+}
+
 static const char *step_without_state(const struct facts *facts)
 {
 	if (!facts->supported)
@@ -108,7 +115,7 @@ static const char *step_without_state(const struct facts *facts)
 		return "Check that the module and this tool are of the same release.";
 	if (facts->choice == CHOICE_WRONG_RESULTS)
 		return DO_UNDO_TUNING;
-	if (is_for_guest(facts->card) || facts->choice == CHOICE_FOR_GUEST)
+	if (is_for_guest(facts))
 		return "It is set aside for a virtual machine. " DO_IN_GUEST;
 	if (facts->left_out)
 		return DO_NOTHING;
@@ -119,7 +126,7 @@ static const char *step_without_state(const struct facts *facts)
 	if (facts->plan == PLAN_DRY_RUN && facts->plan_is_new)
 		return "Reboot for the dry run that you asked for, and look again.";
 	if (is_armed(facts->plan) && !facts->plan_is_new)
-		return "This boot should have loaded the module. Run 'sudo tcunlock doctor'.";
+		return find_cause(facts);
 	return last_attempt_failed(facts) ? DO_TRY_AGAIN : DO_TRY;
 }
 
@@ -182,7 +189,7 @@ static bool lacked_file(enum tcu_reason reason)
 /* The module's reason is as old as its attempt, and the owner may have acted on it since. */
 static const char *step_by_now(const struct facts *facts, enum tcu_reason reason)
 {
-	if (reason == TCU_REASON_DRIVER_BOUND && is_for_guest(facts->card))
+	if (reason == TCU_REASON_DRIVER_BOUND && is_for_guest(facts))
 		return DO_IN_GUEST " " OR_BEFORE_VFIO;
 	if (reason == TCU_REASON_NOT_TARGETED && facts->choice == CHOICE_FOR_GUEST)
 		return "It is set aside for a virtual machine. " DO_IN_GUEST;
@@ -194,11 +201,13 @@ static const char *step_by_now(const struct facts *facts, enum tcu_reason reason
 		return "The next boot is armed. To unlock it before that, run 'sudo tcunlock try'.";
 	if (reason == TCU_REASON_GUARD_TRIPPED && !facts->guard_tripped && facts->plan_is_new)
 		return "The guard has been reset. " DO_TRY;
+	if (reason == TCU_REASON_KEEPS_CONSOLE && !facts->obstacle && facts->plan != PLAN_NONE)
+		return "The console will come back now. " DO_TRY;
 	if (lacked_file(reason) && facts->files_installed)
 		return "The files are installed now. " DO_TRY;
 	if (reason == TCU_REASON_DRIVER_BOUND && facts->plan == PLAN_EVERY_BOOT &&
 	    !facts->plan_is_new)
-		return DO_FIND_CAUSE;
+		return find_cause(facts);
 	return NULL;
 }
 
@@ -229,6 +238,18 @@ static const char *describe_outcome(const struct facts *facts)
 	return facts->state.outcome;
 }
 
+/* Nobody is sent to a try that would refuse, or to doctor for what we know already. */
+static char *unless_in_vain(const struct facts *facts, const char *step)
+{
+	const struct finding *obstacle = facts->obstacle;
+
+	if (!obstacle || !matches(step, "*tcunlock @(try|doctor)*") ||
+	    facts->choice != CHOICE_WANTED ||
+	    (obstacle->flags & TRY_MENDS && strstr(step, "tcunlock try")))
+		return step ? xstrdup(step) : NULL;
+	return xasprintf("%s%s%s", obstacle->text, *obstacle->fix ? " Run: " : "", obstacle->fix);
+}
+
 struct advice advise(const struct facts *facts)
 {
 	enum tcu_reason reason = reason_find(facts->state.reason);
@@ -237,7 +258,7 @@ struct advice advise(const struct facts *facts)
 
 	if (!facts->state.exists) {
 		advice.explanation = xstrdup(why_no_state(facts));
-		advice.next_step = step_without_state(facts);
+		advice.next_step = unless_in_vain(facts, step_without_state(facts));
 		return advice;
 	}
 
@@ -245,7 +266,7 @@ struct advice advise(const struct facts *facts)
 	advice.outcome = describe_outcome(facts);
 	attempt = explain_attempt(facts, reason);
 	advice.explanation = xasprintf("%s%s", attempt, explain_present(facts));
-	advice.next_step = next_step(facts, reason);
+	advice.next_step = unless_in_vain(facts, next_step(facts, reason));
 	free(attempt);
 	return advice;
 }

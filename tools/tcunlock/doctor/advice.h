@@ -3,6 +3,7 @@
 #ifndef ADVICE_H
 #define ADVICE_H
 
+#include "findings.h"
 #include "host/cards.h"
 #include "host/module_state.h"
 #include "host/plan.h"
@@ -11,7 +12,9 @@ struct facts {
 	const struct pci_card *card;
 	const struct entry *entry;	/* in the ledger, or NULL */
 	enum choice choice;
-	struct card_state state;
+	struct card_state state;	/* the snapshot keeps its texts */
+	const struct finding *obstacle;	/* to its unlock at the next boot, if doctor was asked */
+	bool root_sees_more;		/* than doctor could just now */
 	bool from_dump;
 	bool module_loaded;
 	bool supported;
@@ -29,10 +32,10 @@ struct advice {
 	bool lost;			/* it was at full rate, and is no longer */
 	const char *outcome;		/* for people: the module's, with what has happened since */
 	char *explanation;
-	const char *next_step;		/* NULL if there is nothing to do */
+	char *next_step;		/* NULL if there is nothing to do */
 };
 
-/* The caller frees the explanation. */
+/* The caller frees the explanation and the next step. */
 struct advice advise(const struct facts *facts);
 
 /* Whether the card is at full rate now, and can be used. */
@@ -55,7 +58,7 @@ bool is_slowed(const struct facts *facts);
 const char *rate_of(const struct facts *facts);
 const char *profile_of(const struct facts *facts);
 
-/* Whether a driver holds the card for a virtual machine. */
-bool is_for_guest(const struct pci_card *card);
+/* Whether a driver holds the card for a virtual machine, or is going to. */
+bool is_for_guest(const struct facts *facts);
 
 #endif

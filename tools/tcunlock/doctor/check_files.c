@@ -7,7 +7,19 @@
 
 #define IMPORT	"sudo tcunlock firmware import PATH"
 
-static void check_role(struct findings *findings, const struct store *store, enum tcu_role role)
+static void advise_import(struct findings *findings, const struct scenario *scenario,
+			  unsigned int families)
+{
+	const struct pci_card *card;
+
+	fix_with(findings, IMPORT);
+	for_each_card(card, &scenario->system->cards)
+		if (card->model && families & BIT(tcu_model_family(card->model)))
+			about_card(findings, card->address);
+}
+
+static void check_role(struct findings *findings, const struct scenario *scenario,
+		       const struct store *store, enum tcu_role role)
 {
 	char *step __free(text) = role_next_step(store, role);
 	const struct tcu_pin *pin = store_choice(store, role);
@@ -18,41 +30,37 @@ static void check_role(struct findings *findings, const struct store *store, enu
 		return;
 
 	if (step) {
-		found(findings, BLOCKER, "file-wrong", "For %s, %s", profile, step);
-		fix_with(findings, IMPORT);
+		found(findings, WRONG_FILE, "For %s, %s", profile, step);
+		advise_import(findings, scenario, BIT(store->family));
 	} else if (pin != best) {
-		found(findings, NOTE, "file-unproven",
+		found(findings, UNPROVEN_FILE,
 		      "For %s, %s will be used. It should work, but nearly all published hardware runs used %s, which the payload's publisher provides.",
 		      profile, pin->name, best->name);
-		fix_with(findings, IMPORT);
+		advise_import(findings, scenario, BIT(store->family));
 	}
 }
 
-static void report_missing(struct findings *findings, const unsigned int missing[TCU_FAMILY_COUNT])
+void check_files(struct findings *findings, const struct scenario *scenario)
 {
+	unsigned int missing[TCU_FAMILY_COUNT] = {}, lacking = 0;
 	struct words sentences __free(words) = {};
 	char *text __free(text) = NULL;
-
-	describe_missing(&sentences, missing);
-	if (!sentences.count)
-		return;
-	text = words_join(&sentences, " ");
-	found(findings, BLOCKER, "file-missing", "%s", text);
-	fix_with(findings, IMPORT);
-}
-
-void check_files(struct findings *findings, struct system *system)
-{
-	unsigned int missing[TCU_FAMILY_COUNT] = {};
 	enum tcu_family family;
 	enum tcu_role role;
 
 	for (family = 0; family < TCU_FAMILY_COUNT; family++) {
-		if (!(system_families(system) & BIT(family)))
+		if (!(scenario_families(scenario) & BIT(family)))
 			continue;
-		missing[family] = store_missing(system_store(system, family));
+		missing[family] = store_missing(&scenario->store[family]);
+		lacking |= missing[family] ? BIT(family) : 0;
 		for (role = 0; role < TCU_ROLE_COUNT; role++)
-			check_role(findings, system_store(system, family), role);
+			check_role(findings, scenario, &scenario->store[family], role);
 	}
-	report_missing(findings, missing);
+	if (!lacking)
+		return;
+
+	describe_missing(&sentences, missing);
+	text = words_join(&sentences, " ");
+	found(findings, LACKS_FILE, "%s", text);
+	advise_import(findings, scenario, lacking);
 }

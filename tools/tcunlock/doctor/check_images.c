@@ -13,58 +13,67 @@
 #define NOT_HELD	"/run/tcunlock.not-held"
 
 /* An older release copied all of the boot files there before each rebuild. */
-#define OLD_BACKUP	"/var/lib/tcunlock-backup"
+#define BACKUP_FOLDER	"/var/lib/tcunlock-backup"
 
-static void report_unreadable(struct findings *findings, const struct kernel *kernel,
-			      const struct image *image)
+static void report_private(struct findings *findings, const char *paths)
 {
-	bool damaged = image->error == -EBADMSG || image->error == -ENOEXEC;
-
-	found(findings, WARNING, "image-unreadable", "%s was not checked: %s.", image->path,
-	      damaged ? "it is damaged, or of an unknown format" : blob_strerror(image->error));
-	fix_with(findings, "%s", image->error == -EACCES ? "sudo tcunlock doctor" :
-							   generator_rebuild_command(kernel));
+	found(findings, PRIVATE_IMAGE, "%s was not checked, since only root may read it.", paths);
+	fix_with(findings, "sudo tcunlock doctor");
 }
 
-static void report_due(struct findings *findings, const struct system *system,
-		       const struct kernel *kernel, const struct image *image)
+static void report_unread(struct findings *findings, const struct kernel *kernel,
+			  const struct image *image)
 {
-	char *no_room __free(text) = rebuild_lacks_room(image);
+	if (image->error == -EACCES) {
+		report_private(findings, image->path);
+	} else if (image->error == -EBADMSG || image->error == -ENOEXEC) {
+		found(findings, UNREAD_IMAGE, "%s is damaged, or of an unknown format.",
+		      image->path);
+		fix_with(findings, "%s", generator_rebuild_command(kernel));
+	} else {
+		found(findings, UNREAD_IMAGE, "%s was not checked: %s.", image->path,
+		      image->error ? blob_strerror(image->error) :
+				     "its drivers are in a squashed file system");
+	}
+}
+
+static void report_fault(struct findings *findings, const struct scenario *scenario,
+			 const struct kernel *kernel, const struct image *image)
+{
 	char *hint __free(text) = image_hint(kernel, image);
-	const struct owner *owner = image_owner(kernel, image);
 	enum image_fault fault = image_fault(image);
 
-	if (owner && no_room) {
-		found(findings, BLOCKER, "no-room", "%s Removing an old kernel may make room.",
-		      no_room);
-		fix_with(findings, "df -h");
-	}
-	if (owner && system->check)
-		return;		/* the command would have rebuilt it */
-
-	found(findings, WARNING, fault == IMAGE_LOADS_DRIVER ? "driver-first" : "image-stale",
-	      "%s %s.%s", image->path, image_fault_texts[fault], hint);
-	fix_with(findings, "sudo tcunlock setup%s", owner ? "" : "   # after that");
+	found(findings, fault == IMAGE_LOADS_DRIVER ? DRIVER_FIRST : OLD_IMAGE, "%s %s.%s",
+	      image->path, image_fault_texts[fault], hint);
+	if (image_owner(kernel, image))
+		fix_with(findings, "%s", image_is_due(scenario, kernel, image) ?
+			 "sudo tcunlock setup" : generator_rebuild_command(kernel));
 }
 
-static void check_image(struct findings *findings, const struct system *system,
+static void check_image(struct findings *findings, const struct scenario *scenario,
 			const struct kernel *kernel, const struct image *image)
 {
-	if (image->error) {
-		report_unreadable(findings, kernel, image);
-	} else if (image_is_due(system, kernel, image)) {
-		report_due(findings, system, kernel, image);
-	} else if (image_fault(image) && settings_enabled(&system->settings)) {
-		found(findings, NOTE, "driver-first",
-		      "%s %s. We expect the next boot to start Linux %s instead.", image->path,
-		      image_fault_texts[image_fault(image)], system_next_kernel(system)->release);
-		fix_with(findings, "%s", generator_rebuild_command(kernel));
-	} else if (image_has(image, MARK_INNER_IMAGE)) {
-		found(findings, WARNING, "image-unreadable",
-		      "%s was not checked: its drivers are in a squashed file system.",
-		      image->path);
-		fix_with(findings, "sudo lsinitrd | grep -E 'nvidia|tcunlock'");
+	bool is_next = kernel == system_next_kernel(scenario->system);
+	bool is_due = image_is_due(scenario, kernel, image);
+	char *no_room __free(text) = NULL;
+
+	if (is_due && image_owner(kernel, image)) {
+		no_room = rebuild_lacks_room(image);
+		if (no_room) {
+			found(findings, NO_ROOM, "%s Removing an old kernel may make room.", no_room);
+			note_unless(findings, is_next);
+		}
+		if (scenario->will_rebuild)
+			return;
 	}
+
+	if (image->error || image_has(image, MARK_INNER_IMAGE))
+		report_unread(findings, kernel, image);
+	else if (is_due || (image_fault(image) && settings_enabled(scenario->settings)))
+		report_fault(findings, scenario, kernel, image);
+	else
+		return;
+	note_unless(findings, is_next);
 }
 
 static void check_rebuilds(struct findings *findings, const struct system *system)
@@ -75,27 +84,25 @@ static void check_rebuilds(struct findings *findings, const struct system *syste
 
 	copies_needed(&paths, &commands, system);
 	for (i = 0; i < paths.count; i++) {
-		found(findings, BLOCKER, "rebuild-unfinished",
+		found(findings, DAMAGED_IMAGE,
 		      "%s is damaged or gone since a rebuild. Do not reboot before you have put the old one back. If you removed it yourself, remove its copy too.",
 		      paths.word[i]);
 		fix_with(findings, "%s", commands.word[i]);
 	}
-	if (tree_has(OLD_BACKUP)) {
-		found(findings, WARNING, "rebuild-unfinished",
-		      "An older tcunlock was interrupted in a rebuild, and left a copy of the boot files in %s. Rebuild before you reboot. Remove that folder yourself, after a good boot.",
-		      OLD_BACKUP);
-		fix_with(findings, "%s", generator_rebuild_command(system_next_kernel(system)));
-	}
+	if (tree_has(BACKUP_FOLDER))
+		found(findings, OLD_BACKUP,
+		      "An older tcunlock was interrupted in a rebuild, and left a copy of the boot files in %s. Rebuild your initramfs before you reboot. After a good boot, remove that folder.",
+		      BACKUP_FOLDER);
 }
 
+/* With no generator, the kernel may well boot without one. */
 static void report_missing(struct findings *findings, const struct kernel *kernel)
 {
-	/* With no generator, the kernel may well boot without one. */
-	found(findings, kernel->module_path && kernel_owner(kernel) ? WARNING : NOTE,
-	      "image-not-found",
+	found(findings, NO_IMAGE,
 	      "No initramfs was found for Linux %s. If it has one that holds NVIDIA's driver, rebuild that once, after 'tcunlock enable'.",
 	      kernel->release);
 	fix_with(findings, "%s", generator_rebuild_command(kernel));
+	note_unless(findings, kernel->module_path && kernel_owner(kernel));
 }
 
 static void check_unchecked(struct findings *findings, const struct unchecked *unchecked)
@@ -103,52 +110,44 @@ static void check_unchecked(struct findings *findings, const struct unchecked *u
 	char *unreadable __free(text) = words_join(&unchecked->unreadable, ", ");
 	char *unmounted __free(text) = words_join(&unchecked->unmounted, ", ");
 
-	if (*unreadable) {
-		found(findings, WARNING, "image-unreadable",
-		      "An initramfs may be in what could not be read: %s.", unreadable);
-		fix_with(findings, "sudo tcunlock doctor%s",
-			 geteuid() ? "" : "   # after adding .bak to a file that nothing boots");
-	}
-	if (*unmounted) {
-		found(findings, WARNING, "image-unreadable",
+	if (*unreadable && geteuid())
+		report_private(findings, unreadable);
+	else if (*unreadable)
+		found(findings, UNREAD_IMAGE,
+		      "An initramfs may be in what could not be read: %s. If nothing boots such a file, add .bak to its name.",
+		      unreadable);
+	if (*unmounted)
+		found(findings, UNREAD_IMAGE,
 		      "An initramfs may be on a partition that is not mounted: %s.", unmounted);
-		fix_with(findings, "sudo tcunlock doctor   # after mounting it");
-	}
-	if (unchecked->spare.count) {
-		found(findings, NOTE, "image-spare",
+	if (unchecked->spare.count)
+		found(findings, SPARE_IMAGES,
 		      "Rescue images, old copies and other systems' images are neither checked nor rebuilt. There are %zu here, such as %s.",
 		      unchecked->spare.count, unchecked->spare.word[0]);
-		fix_with(findings, "tcunlock status   # after booting one");
-	}
+	if (has_hidden_copies())
+		found(findings, HIDDEN_COPIES,
+		      "Proxmox boots copies of the images in /boot, from partitions that are not mounted. Those copies were not checked.");
 }
 
-void check_images(struct findings *findings, struct system *system)
+void check_images(struct findings *findings, const struct scenario *scenario)
 {
+	const struct system *system = scenario->system;
 	const struct unchecked *unchecked = &system->unchecked;
-	bool is_all_seen = !unchecked->unreadable.count && !unchecked->unmounted.count;
-	const struct kernel *kernel;
+	const struct kernel *kernel, *next = system_next_kernel(system);
 	const struct image *image;
 
 	check_rebuilds(findings, system);
-	for_each_kernel(kernel, &system->kernels) {
-		if (!kernel->supported)
-			continue;
+	for_each_kernel(kernel, &system->kernels)
 		for_each_image(image, kernel)
-			check_image(findings, system, kernel, image);
-		if (!kernel->image_count && is_all_seen)
-			report_missing(findings, kernel);
-	}
+			if (kernel->supported)
+				check_image(findings, scenario, kernel, image);
+	if (next->supported && !next->image_count && !unchecked->unreadable.count &&
+	    !unchecked->unmounted.count)
+		report_missing(findings, next);
 	check_unchecked(findings, unchecked);
 
-	if (tree_has(NOT_HELD)) {
-		found(findings, WARNING, "driver-first",
-		      "This boot let NVIDIA's driver load in the initramfs: Linux is kept from using the firmware's screen, so only that driver could show a prompt.");
-		fix_with(findings, "grep -oE '(video|initcall_blacklist)=[^ ]*' /proc/cmdline%s",
-			 "   # remove that from the kernel's line");
-	}
-	if (has_hidden_copies()) {
-		found(findings, NOTE, "image-copies",
-		      "Proxmox boots copies of the images in /boot, from partitions that are not mounted. Those copies were not checked.");
-		fix_with(findings, "sudo proxmox-boot-tool refresh");
-	}
+	if (tree_has(NOT_HELD))
+		found(findings, DRIVER_NOT_HELD,
+		      "NVIDIA's driver loads in the initramfs, because '%s' on the kernel's command line leaves no other way to show a prompt.",
+		      words_find(&system->modprobe.cmdline,
+				 "@(video=*:off*|initcall_blacklist=*)") ?: "some word");
 }

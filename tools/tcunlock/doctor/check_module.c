@@ -2,6 +2,7 @@
 /* Our module, for each kernel, and any other that would do the same job. */
 #include "boot/generator.h"
 #include "checks.h"
+#include "lib/run.h"
 #include "lib/tree.h"
 #include "logic/version.h"
 
@@ -11,7 +12,7 @@
 /* DKMS keeps the log of its last build, if that failed. */
 #define BUILD_LOG	"/var/lib/dkms/tcunlock/" TCU_VERSION "/build/make.log"
 
-/* The command that installs a kernel's headers. Each system names the package in its own way. */
+/* The command that installs a kernel's headers, or NULL. Each system has its own name for them. */
 static char *install_headers(const struct kernel *kernel)
 {
 	const char *flavour = strrchr(kernel->release, '-');
@@ -20,11 +21,11 @@ static char *install_headers(const struct kernel *kernel)
 		return xasprintf("pacman -S %s-headers", kernel->pkgbase);
 	if (is_word(flavour, "-pve"))
 		return xasprintf("apt install proxmox-headers-%s", kernel->release);
-	if (flavour && tree_has("/usr/bin/zypper"))
+	if (flavour && has_program("zypper"))
 		return xasprintf("zypper install kernel%s-devel", flavour);
-	if (tree_has("/usr/bin/dnf"))
+	if (has_program("dnf"))
 		return xasprintf("dnf install kernel-devel-%s", kernel->release);
-	return xasprintf("apt install linux-headers-%s", kernel->release);
+	return has_program("apt") ? xasprintf("apt install linux-headers-%s", kernel->release) : NULL;
 }
 
 /* The first error of a failed build for @kernel, or NULL. */
@@ -42,7 +43,7 @@ static char *build_error(const struct kernel *kernel)
 }
 
 static void report_unbuilt(struct findings *findings, const struct kernel *kernel,
-			   enum severity severity)
+			   enum finding_kind kind)
 {
 	char *build __free(text) = xasprintf("sudo dkms install tcunlock/%s -k %s", TCU_VERSION,
 					     kernel->release);
@@ -50,59 +51,40 @@ static void report_unbuilt(struct findings *findings, const struct kernel *kerne
 	char *error __free(text) = build_error(kernel);
 
 	if (!tree_has("%s/build", kernel->folder)) {
-		found(findings, severity, "module-not-built",
+		found(findings, kind,
 		      "The module is not built for Linux %s, which has no headers.",
 		      kernel->release);
-		fix_with(findings, "sudo %s && %s", headers, build);
+		if (headers)
+			fix_with(findings, "sudo %s && %s", headers, build);
 	} else if (error) {
-		found(findings, severity, "module-not-built",
+		found(findings, kind,
 		      "The module failed to build for Linux %s, so that kernel leaves the card capped. It may need a newer tcunlock. %s says: %s",
 		      kernel->release, BUILD_LOG, error);
-		fix_with(findings, "%s", build);
 	} else {
-		found(findings, severity, "module-not-built",
+		found(findings, kind,
 		      "The module is not built for Linux %s.", kernel->release);
 		fix_with(findings, "%s", build);
 	}
 }
 
-/* An older kernel that is kept only as a fallback, often long after its headers. */
-static bool is_spare(const struct system *system, const struct kernel *kernel)
-{
-	const struct kernel *in_use = system_kernel(system);
-
-	return in_use->module_path && strverscmp(kernel->release, in_use->release) < 0 &&
-	       !tree_has("%s/build", kernel->folder);
-}
-
+/* The others are what the owner may fall back on, so they get a note. */
 static void check_built(struct findings *findings, const struct system *system)
 {
-	bool any_supported = false, any_built = false;
-	const struct kernel *kernel;
-	enum severity severity;
+	const struct kernel *kernel, *next = system_next_kernel(system);
+	bool any_built = false;
 
-	for_each_kernel(kernel, &system->kernels) {
-		any_supported |= kernel->supported;
+	for_each_kernel(kernel, &system->kernels)
 		any_built |= !!kernel->module_path;
-	}
-	if (!any_supported) {
-		found(findings, BLOCKER, "kernel-too-old",
-		      "No kernel of 6.1 or later is installed.");
-		fix_with(findings, "ls /lib/modules   # then install one, with its headers");
-		return;
-	}
+	if (!next->supported)
+		found(findings, KERNEL_TOO_OLD,
+		      "The module needs Linux 6.1 or later, and the next boot starts %s. Install such a kernel, with its headers.",
+		      *next->release ? next->release : "none that is installed here");
 
-	severity = any_built ? WARNING : BLOCKER;
 	for_each_kernel(kernel, &system->kernels) {
-		if (kernel->supported && !kernel->module_path) {
-			report_unbuilt(findings, kernel,
-				       is_spare(system, kernel) ? NOTE : severity);
-		} else if (!kernel->supported && kernel == system_kernel(system)) {
-			found(findings, WARNING, "kernel-too-old",
-			      "Linux %s is running, and the module needs 6.1 or later.",
-			      kernel->release);
-			fix_with(findings, "sudo reboot   # and choose a newer kernel");
-		}
+		if (!kernel->supported || kernel->module_path)
+			continue;
+		report_unbuilt(findings, kernel, any_built ? NOT_BUILT : BUILT_FOR_NONE);
+		note_unless(findings, kernel == next);
 	}
 }
 
@@ -115,7 +97,7 @@ static bool is_new_rival(struct findings *findings, struct words *seen, const ch
 	if (!matches(name, OTHER_UNLOCK) || words_has(seen, name))
 		return false;
 	words_add(seen, "%s", name);
-	found(findings, BLOCKER, "other-unlock",
+	found(findings, OTHER_UNLOCKER,
 	      "Another unlock module, %s, is %s. Two would start firmware on one card; uninstall it as its own instructions say.",
 	      name, how);
 	return true;
@@ -160,8 +142,8 @@ static void check_rivals(struct findings *findings, const struct system *system)
 			fix_with(findings, "sudo rmmod %s", basename(path));
 }
 
-void check_module(struct findings *findings, struct system *system)
+void check_module(struct findings *findings, const struct scenario *scenario)
 {
-	check_built(findings, system);
-	check_rivals(findings, system);
+	check_built(findings, scenario->system);
+	check_rivals(findings, scenario->system);
 }

@@ -1,15 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Running all of doctor's checks. A new subject is a check_*.c file and an entry in the list. */
+/* Whatever would spoil the next boot's unlock. Every command's word on that comes from here. */
 #ifndef CHECKLIST_H
 #define CHECKLIST_H
 
-#include "boot/system.h"
+#include "boot/scenario.h"
 #include "findings.h"
 
-/* Fill in @findings. The images must have been read. */
-void checklist_run(struct findings *findings, struct system *system);
-
-/* Whether it only says that the owner has not enabled every boot, which is no fault. */
-bool is_owners_choice(const struct finding *finding);
+void checklist_run(struct findings *findings, const struct scenario *scenario);
 
 #endif

@@ -3,17 +3,17 @@
 #ifndef CHECKS_H
 #define CHECKS_H
 
-#include "boot/system.h"
+#include "boot/scenario.h"
 #include "findings.h"
 
-void check_cards(struct findings *findings, struct system *system);
-void check_holders(struct findings *findings, struct system *system);
-void check_driver(struct findings *findings, struct system *system);
-void check_files(struct findings *findings, struct system *system);
-void check_module(struct findings *findings, struct system *system);
-void check_signature(struct findings *findings, struct system *system);
-void check_console(struct findings *findings, struct system *system);
-void check_images(struct findings *findings, struct system *system);
-void check_loading(struct findings *findings, struct system *system);
+void check_cards(struct findings *findings, const struct scenario *scenario);
+void check_holders(struct findings *findings, const struct scenario *scenario);
+void check_driver(struct findings *findings, const struct scenario *scenario);
+void check_files(struct findings *findings, const struct scenario *scenario);
+void check_module(struct findings *findings, const struct scenario *scenario);
+void check_signature(struct findings *findings, const struct scenario *scenario);
+void check_console(struct findings *findings, const struct scenario *scenario);
+void check_images(struct findings *findings, const struct scenario *scenario);
+void check_loading(struct findings *findings, const struct scenario *scenario);
 
 #endif

@@ -8,9 +8,6 @@
 #define TURING_TOOL	"nlzy/turing-unlock"
 #define WINDOWS_TOOL	"impacifist/Windows-GPU-UNLOCK"
 
-#define NO_GAIN		"card-no-gain"
-#define LOSES_UNLOCK	"card-loses-unlock"
-
 static const struct evidence known[] = {
 	{ 0x1e02, EVIDENCE_REPORTED, UEFI_TOOL, "docs/compatibility.en.md" },
 	{ 0x1e04, EVIDENCE_REPORTED, TURING_TOOL, "README.md" },
@@ -116,17 +113,17 @@ static const struct evidence known[] = {
 };
 
 static const struct history histories[] = {
-	{ 0x1e02, true, NO_GAIN,
+	{ 0x1e02, true, CARD_NO_GAIN,
 	  "It is at full rate from the factory, so there is nothing to gain." },
-	{ 0x2205, true, NO_GAIN,
+	{ 0x2205, true, CARD_NO_GAIN,
 	  "This OEM RTX 3080 Ti is reported to take the unlock and run no faster." },
-	{ 0x25a0, true, LOSES_UNLOCK,
+	{ 0x25a0, true, CARD_LOSES_UNLOCK,
 	  "In the one published test, the cap came back as soon as the driver started." },
-	{ 0x25ec, true, LOSES_UNLOCK,
+	{ 0x25ec, true, CARD_LOSES_UNLOCK,
 	  "In the one published test, the cap came back as soon as the driver started." },
-	{ 0x1f15, false, LOSES_UNLOCK,
+	{ 0x1f15, false, CARD_LOSES_UNLOCK,
 	  "One laptop kept the unlock; another lost it when the driver started." },
-	{ 0x2757, false, NO_GAIN,
+	{ 0x2757, false, CARD_NO_GAIN,
 	  "One laptop doubled its rate; another ran no faster, perhaps from power saving." },
 };
 

@@ -3,6 +3,7 @@
 #ifndef EVIDENCE_H
 #define EVIDENCE_H
 
+#include "findings.h"
 #include "logic/portable.h"
 
 /* From the weakest up. */
@@ -24,7 +25,7 @@ struct evidence {
 struct history {
 	u16 device;
 	bool in_doubt;		/* no report shows a lasting gain */
-	const char *finding;	/* doctor's keyword */
+	enum finding_kind finding;
 	const char *text;
 };
 

@@ -1,15 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <unistd.h>
-
-#include "checklist.h"
 #include "next_step.h"
 #include "reasons.h"
 
-/* What would harm the next boot, or undo a disable, whatever the owner wants of the cards. */
-#define URGENT_FINDINGS	"@(rebuild-unfinished|image-stale)"
-
-/* No command mends these, so they would stand in the way of every later step. */
-#define LASTING_FINDINGS	"@(card-*|held-by-vfio)"
+#define NO_SEVERITY	(BLOCKER + 1)	/* so that only the flags count */
 
 #define STAY_OFF \
 	"None, since you have turned the unlock off. 'sudo tcunlock enable' turns it on."
@@ -26,19 +19,16 @@ static bool answer(struct question *question, const char *text)
 	return text;
 }
 
-static bool answer_by_finding(struct question *question, enum severity at_least, const char *ids)
+/* The first of @at_least that severity or with one of @flags, unless it holds up nothing. */
+static bool answer_by_finding(struct question *question, enum severity at_least, unsigned int flags)
 {
 	const struct finding *finding;
 
 	for_each_finding(finding, question->findings) {
-		if (finding->severity < at_least || !matches(finding->id, ids) ||
-		    is_owners_choice(finding))
+		if ((finding->severity < at_least && !(finding->flags & flags)) ||
+		    finding->flags & (LASTING | OWNERS_CHOICE | NEEDS_ROOT))
 			continue;
-
-		/* That only root can read the images is usual, and no fault. */
-		if (geteuid() && is_word(finding->id, "image-unreadable"))
-			continue;
-		question->answer.command = finding->fix;
+		question->answer.command = *finding->fix ? finding->fix : NULL;
 		return answer(question, finding->text);
 	}
 	return false;
@@ -54,7 +44,7 @@ static bool answer_by_card(struct question *question, const struct seen_card *se
 
 static bool spare_the_next_boot(struct question *question)
 {
-	return answer_by_finding(question, WARNING, URGENT_FINDINGS);
+	return answer_by_finding(question, NO_SEVERITY, URGENT);
 }
 
 static bool tell_bad_news(struct question *question)
@@ -66,7 +56,7 @@ static bool tell_bad_news(struct question *question)
 	for_each_seen_card(seen, survey)
 		if (needs_power_off(&seen->facts) || seen->facts.choice == CHOICE_WRONG_RESULTS)
 			return answer_by_card(question, seen);
-	for_each_word(address, &survey->dead) {
+	for_each_word(address, &survey->system->dead) {
 		if (!words_has(&survey->absent, address))
 			continue;
 		question->answer.address = address;
@@ -78,25 +68,23 @@ static bool tell_bad_news(struct question *question)
 
 static bool leave_it_off(struct question *question)
 {
-	return question->survey->plan == PLAN_DISABLED &&
-	       (answer_by_finding(question, BLOCKER, "settings-invalid") ||
-		answer(question, STAY_OFF));
+	return question->survey->plan == PLAN_DISABLED && answer(question, STAY_OFF);
 }
 
 static bool mend_what_stops_it(struct question *question)
 {
-	return answer_by_finding(question, BLOCKER, "*") ||
-	       answer_by_finding(question, WARNING, "@(guard-tripped|target-absent)");
+	return answer_by_finding(question, BLOCKER, COMES_FIRST);
 }
 
 /* Until the owner has asked for every boot, 'try' makes the checks that matter to it. */
 static bool mend_what_spoils_boots(struct question *question)
 {
 	const struct survey *survey = question->survey;
-	bool did_not_load = is_armed(survey->plan) && !survey->module.loaded && !plan_is_new();
+	bool did_not_load = is_armed(survey->plan) && !survey->system->module.loaded &&
+			    !survey->system->plan_is_new;
 
 	return (survey->plan == PLAN_EVERY_BOOT || did_not_load) &&
-	       answer_by_finding(question, WARNING, "!(" LASTING_FINDINGS ")");
+	       answer_by_finding(question, WARNING, 0);
 }
 
 static bool see_to_a_card(struct question *question)

@@ -1,29 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "firmware/store.h"
-#include "lib/tree.h"
-#include "logic/result.h"
 #include "survey.h"
 
-static void look_at(struct survey *survey, struct seen_card *seen, bool check_files)
+static struct facts gather_facts(const struct scenario *scenario, const struct pci_card *card,
+				 const struct findings *findings)
 {
-	struct facts *facts = &seen->facts;
-	const struct pci_card *card = facts->card;
-
-	if (facts->module_loaded)
-		card_state_read(&facts->state, card->address);
+	const struct settings *settings = scenario->settings;
+	const struct system *system = scenario->system;
+	enum choice choice = system->from_dump ? CHOICE_WANTED :
+						 scenario_choice(scenario, card->address);
 
 	/* A later module may support a card that this tool has not heard of. */
-	facts->supported = card->model || facts->state.exists;
-	facts->targeted = facts->supported &&
-			  (facts->choice == CHOICE_FOR_GUEST ||
-			   tcu_targets_match(&survey->module.targets, &card->location));
-	if (card->model && (check_files || !is_good(facts)))
-		facts->files_installed = store_looks_complete(tcu_model_family(card->model));
+	bool supported = card->model || system_state(system, card)->exists;
+
+	return (struct facts){
+		.card = card,
+		.entry = card->model ? ledger_find(&settings->ledger, card->address) : NULL,
+		.choice = choice,
+		.state = *system_state(system, card),
+		.obstacle = findings ? findings_first(findings, HINDERS, card->address) : NULL,
+		.root_sees_more = findings && findings_first(findings, NEEDS_ROOT, NULL),
+		.from_dump = system->from_dump,
+		.module_loaded = system->module.loaded,
+		.supported = supported,
+		.targeted = supported && (choice == CHOICE_FOR_GUEST ||
+			    tcu_targets_match(&system->module.targets, &card->location)),
+		.files_installed = card->model && store_looks_complete(tcu_model_family(card->model)),
+		.plan = scenario_plan(scenario),
+		.plan_is_new = system->plan_is_new,
+		.only_checks = settings->dry_run,
+		.guard_tripped = scenario->guard->marker,
+		.left_out = !settings->damaged && (settings->disabled ||
+			    choice == CHOICE_NOT_NAMED || choice == CHOICE_LEFT_OUT),
+		.saves_battery = settings->save_battery,
+	};
+}
+
+static void add_card(struct survey *survey, struct seen_card *seen)
+{
+	const struct facts *facts = &seen->facts;
 
 	seen->advice = advise(facts);
 	seen->counted = facts->targeted &&
-			((!is_for_guest(card) && facts->choice != CHOICE_FOR_GUEST) ||
-			 is_good(facts) || needs_power_off(facts));
+			(!is_for_guest(facts) || is_good(facts) || needs_power_off(facts));
 
 	survey->supported += facts->supported;
 	survey->counted += seen->counted;
@@ -45,89 +63,49 @@ static bool is_present(const struct survey *survey, const char *address)
  * Those on record, and those that the module was told to unlock or has seen. 'disable ADDRESS'
  * counts at once, though the module hears of it only at the next boot.
  */
-static void find_absent(struct survey *survey)
+static void find_absent(struct survey *survey, const struct settings *settings)
 {
-	const struct tcu_targets *targets = &survey->module.targets;
+	const struct tcu_targets *targets = &survey->system->module.targets;
 	struct words known __free(words) = {};
 	char text[ADDRESS_SIZE];
 	const char *address;
 	unsigned int i;
 
-	choice_missing(&survey->absent, &survey->settings);
+	choice_missing(&survey->absent, settings);
 	for (i = 0; i < targets->count; i++)
 		words_add_once(&known, address_format(&targets->addresses[i], text));
-	if (targets->all)
-		module_cards_seen(&known, "*");
-
-	for_each_word(address, &known)
-		if (settings_name(&survey->settings, address) && !is_present(survey, address))
+	for_each_word(address, targets->all ? &survey->system->seen : &known)
+		if (settings_name(settings, address) && !is_present(survey, address))
 			words_add_once(&survey->absent, address);
-	module_cards_seen(&survey->dead, tcu_outcome_names[TCU_OUTCOME_NEEDS_POWER_OFF]);
 }
 
-void survey_take(struct survey *survey, const char *pci_dump, bool check_files)
+void survey_take(struct survey *survey, const struct scenario *scenario,
+		 const struct findings *findings)
 {
-	char *readable __free(text) = tree_text(SETTINGS_PATH);
-	struct settings *settings = &survey->settings;
-	struct modprobe config;
-	struct guard guard;
+	const struct cards *cards = &scenario->system->cards;
 	size_t i;
 
-	*survey = (struct survey){ .module.targets.all = true, .from_dump = pci_dump };
-	survey->has_bus = cards_scan(&survey->cards, pci_dump);
-	if (!pci_dump)
-		module_state_read(&survey->module);
-	if (!pci_dump && (readable || !tree_has(SETTINGS_PATH)))
-		settings_read(settings);
-	else
-		settings->targets = xstrdup("all");
-	modprobe_read(&config);
-	guard_read(&guard);
-	survey->plan = plan_of(settings, &guard);
-
-	survey->card = xmalloc((survey->cards.count + 1) * sizeof(*survey->card));
-	for (i = 0; i < survey->cards.count; i++) {
-		const struct pci_card *card = &survey->cards.card[i];
-		enum choice choice = pci_dump ? CHOICE_WANTED :
-						choice_of(settings, &config, card->address);
-
-		survey->card[i].facts = (struct facts){
-			.card = card,
-			.entry = card->model ? ledger_find(&settings->ledger, card->address) : NULL,
-			.choice = choice,
-			.from_dump = pci_dump,
-			.module_loaded = survey->module.loaded,
-			.plan = survey->plan,
-			.plan_is_new = plan_is_new(),
-			.only_checks = settings->dry_run,
-			.guard_tripped = guard.marker,
-			.left_out = !settings->damaged && (settings->disabled ||
-				    choice == CHOICE_NOT_NAMED || choice == CHOICE_LEFT_OUT),
-			.saves_battery = settings->save_battery,
-		};
-		look_at(survey, &survey->card[i], check_files);
+	*survey = (struct survey){ .system = scenario->system, .plan = scenario_plan(scenario) };
+	survey->card = xmalloc(cards->count * sizeof(*survey->card));
+	for (i = 0; i < cards->count; i++) {
+		survey->card[i].facts = gather_facts(scenario, &cards->card[i], findings);
+		add_card(survey, &survey->card[i]);
 	}
-	if (!pci_dump)
-		find_absent(survey);
-
-	free(guard.marker);
-	modprobe_free(&config);
+	find_absent(survey, scenario->settings);
 }
 
 void free_survey(struct survey *survey)
 {
 	struct seen_card *seen;
 
+	if (!survey->system)
+		return;
 	for_each_seen_card(seen, survey) {
 		free(seen->advice.explanation);
-		card_state_free(&seen->facts.state);
+		free(seen->advice.next_step);
 	}
 	free(survey->card);
 	free_words(&survey->absent);
-	free_words(&survey->dead);
-	free(survey->module.targets_text);
-	settings_free(&survey->settings);
-	cards_free(&survey->cards);
 }
 
 bool survey_is_good(const struct survey *survey)
@@ -137,26 +115,26 @@ bool survey_is_good(const struct survey *survey)
 
 char *survey_summary(const struct survey *survey)
 {
-	if (!survey->supported && !survey->from_dump && cards_hidden_by_wsl())
+	if (!survey->supported && !survey->system->from_dump && cards_hidden_by_wsl())
 		return xstrdup(WSL_HIDES_CARDS);
 	if (!survey->supported)
 		return xstrdup("No supported card is present.");
-	if (survey->from_dump)
+	if (survey->system->from_dump)
 		return xstrdup("The rate is unknown: this is only a PCI dump.");
-	if (!survey->module.loaded)
+	if (!survey->system->module.loaded)
 		return xstrdup("The rate is unknown: the tcunlock module is not loaded.");
 	if (!survey->counted && survey->for_guests)
 		return xstrdup("The rate is unknown: each targeted card is set aside for a guest.");
 	if (!survey->counted)
 		return xasprintf("No supported card is targeted (targets=%s).",
-				 survey->module.targets_text);
+				 survey->system->module.targets_text);
 	return xasprintf("Targeted cards ready at full rate: %u of %zu.", survey->good,
 			 survey->counted + survey->absent.count);
 }
 
 const char *survey_how_to_forget(const struct survey *survey, const char *address)
 {
-	if (words_has(&survey->dead, address))
+	if (words_has(&survey->system->dead, address))
 		return "To keep the module off it, name it to 'sudo tcunlock disable'.";
 	return "If it is gone for good, run 'sudo tcunlock disable --gone'.";
 }

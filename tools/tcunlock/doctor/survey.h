@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Every card as it is now, and those that should be there. This needs no root, and wakes none. */
+/* Every card as it is now, and those that should be there. */
 #ifndef SURVEY_H
 #define SURVEY_H
 
 #include "advice.h"
+#include "boot/scenario.h"
 
 struct seen_card {
 	struct facts facts;
@@ -12,15 +13,10 @@ struct seen_card {
 };
 
 struct survey {
-	struct module_state module;
-	struct settings settings;	/* none, if they cannot be read */
-	struct cards cards;
-	struct seen_card *card;		/* one for each of @cards */
+	const struct system *system;
+	struct seen_card *card;		/* one for each of its cards */
 	struct words absent;		/* expected, but no supported card is there */
-	struct words dead;		/* those that have needed a power-off in this boot */
-	enum plan plan;			/* PLAN_NONE if the settings cannot be read */
-	bool has_bus;
-	bool from_dump;
+	enum plan plan;
 	unsigned int supported;
 	unsigned int counted;
 	unsigned int good;		/* of the counted */
@@ -29,14 +25,15 @@ struct survey {
 
 static inline struct seen_card *seen_card_at(const struct survey *survey, size_t index)
 {
-	return index < survey->cards.count ? &survey->card[index] : NULL;
+	return index < survey->system->cards.count ? &survey->card[index] : NULL;
 }
 
 #define for_each_seen_card(each, survey) \
 	for (size_t s_ = 0; ((each) = seen_card_at(survey, s_)); s_++)
 
-/* Hashing the files is slow, so for a card at full rate it is done only with @check_files. */
-void survey_take(struct survey *survey, const char *pci_dump, bool check_files);
+/* With doctor's @findings, the advice takes those into account. It points into both. */
+void survey_take(struct survey *survey, const struct scenario *scenario,
+		 const struct findings *findings);
 void free_survey(struct survey *survey);
 
 /* Whether there is a card to unlock, and every such card is there and at full rate. */

@@ -13,10 +13,12 @@ static bool install(struct inventory *inventory, const struct tcu_pin *pin,
 	if (store_has_own(store, pin))
 		return false;
 
-	if (inventory->check)
+	if (inventory->check) {
 		store_pretend(store, pin);
-	else if (!store_install(store, pin, &find->blob))
+	} else if (!store_install(store, pin, &find->blob)) {
+		inventory->failed = true;
 		return false;
+	}
 	progress->installed(progress->context, pin, find->path, replaced, inventory->check);
 	return true;
 }
@@ -46,7 +48,7 @@ bool import_files(struct inventory *inventory, char * const *paths, int count,
 	bool changed = false;
 	enum tcu_role role;
 
-	search_run(&finds, paths, count, progress);
+	inventory->failed |= !search_run(&finds, paths, count, progress);
 	for (family = 0; family < TCU_FAMILY_COUNT; family++)
 		for (role = 0; is_wanted(inventory, family) && role < TCU_ROLE_COUNT; role++)
 			changed |= fill_role(inventory, family, role, &finds, progress);

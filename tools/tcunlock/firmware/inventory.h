@@ -8,6 +8,7 @@
 struct inventory {
 	unsigned int wanted;			/* a bit for each family */
 	struct store store[TCU_FAMILY_COUNT];	/* only those are read */
+	bool failed;				/* an import has complained */
 	bool check;				/* for --check: an import changes only @store */
 };
 

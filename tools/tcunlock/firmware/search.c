@@ -27,6 +27,7 @@ struct search {
 	const struct progress *progress;
 	struct walk walk;
 	enum origin origin;		/* of the file on the disk that is being read */
+	bool failed;
 	bool has_fault;			/* in that file, or anywhere inside it */
 
 	/* What is wrapped waits until a folder's plain files are done, which may be enough. */
@@ -171,10 +172,12 @@ static void report_fault(struct search *search, const char *path, bool is_essent
 			 const char *fault)
 {
 	search->has_fault = true;
-	if (is_essential && search->origin == ORIGIN_NAMED)
+	if (is_essential && search->origin == ORIGIN_NAMED) {
 		complain("%s: %s", path, fault);
-	else
+		search->failed = true;
+	} else {
 		note(search, path, "unreadable", "%s", fault);
+	}
 }
 
 static bool examine_inner(void *context, struct item *item);
@@ -276,7 +279,7 @@ static struct rlimit limit_memory(void)
 	return old;
 }
 
-void search_run(struct finds *finds, char * const *paths, int count,
+bool search_run(struct finds *finds, char * const *paths, int count,
 		const struct progress *progress)
 {
 	struct search search = {
@@ -306,4 +309,5 @@ void search_run(struct finds *finds, char * const *paths, int count,
 
 	for (family = 0; family < TCU_FAMILY_COUNT; family++)
 		note_half_pair(&search, family);
+	return !search.failed;
 }

@@ -6,8 +6,11 @@
 #include "finds.h"
 #include "progress.h"
 
-/* Add to @finds from @paths, or from the usual places if there are none. */
-void search_run(struct finds *finds, char * const *paths, int count,
+/*
+ * Add to @finds from @paths, or from the usual places if there are none.
+ * Complains and returns false if one of @paths cannot be read.
+ */
+bool search_run(struct finds *finds, char * const *paths, int count,
 		const struct progress *progress);
 
 #endif

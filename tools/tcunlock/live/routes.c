@@ -5,7 +5,6 @@
 #include "doctor/checklist.h"
 #include "doctor/checks.h"
 #include "doctor/reasons.h"
-#include "host/module_state.h"
 #include "host/secureboot.h"
 #include "lib/output.h"
 #include "lib/tree.h"
@@ -60,7 +59,7 @@ static bool by_console(struct candidate *candidate, const struct routes *routes)
 	const struct system *system = &routes->system;
 	struct console_outlook outlook;
 
-	if (candidate->card != console_card(system))
+	if (candidate->card != console_card(&routes->scenario))
 		return false;
 	outlook = console_foresee(system, system_kernel(system));
 	if (outlook.left_alone)
@@ -83,7 +82,7 @@ static bool by_card(struct candidate *candidate, const struct routes *routes)
 		return divert(candidate, ROUTE_NONE, "other-driver",
 			      "%s has it, and not NVIDIA's driver; see 'tcunlock doctor'.",
 			      card->driver);
-	if (system_choice(&routes->system, card->address) == CHOICE_FOR_GUEST)
+	if (scenario_choice(&routes->scenario, card->address) == CHOICE_FOR_GUEST)
 		return divert(candidate, ROUTE_NONE, "other-driver",
 			      "It is set aside for a virtual machine. To try it here, name it.");
 	if (by_console(candidate, routes))
@@ -133,57 +132,51 @@ static bool by_machine(struct candidate *candidate, const struct routes *routes)
 static void add_candidate(struct routes *routes, const struct pci_card *card)
 {
 	struct candidate candidate = { .card = card };
-	struct card_state state;
 
-	card_state_read(&state, card->address);
-	if (!by_last_attempt(&candidate, &state) && !by_card(&candidate, routes) &&
-	    !by_machine(&candidate, routes))
+	if (!by_last_attempt(&candidate, system_state(&routes->system, card)) &&
+	    !by_card(&candidate, routes) && !by_machine(&candidate, routes))
 		candidate.route = ROUTE_LIVE;
-	card_state_free(&state);
 
 	words_add(&routes->cards[candidate.route], "%s", card->address);
 	routes->candidate = xrealloc(routes->candidate, (routes->count + 1) * sizeof(candidate));
 	routes->candidate[routes->count++] = candidate;
 }
 
-/* Doctor's checks go by the settings. These are never written. */
-static void aim_at(struct system *system, const struct words *addresses)
+/* To name a card is to ask for it, whatever has kept it out. */
+static void aim_at(struct settings *wanted, const struct words *addresses)
 {
 	char *targets __free(text) = words_join(addresses, ",");
 	const char *address;
 
-	choice_set(&system->settings, targets);
+	choice_set(wanted, targets);
 	for_each_word(address, addresses)
-		choice_add(&system->settings, address);
+		choice_add(wanted, address);
 }
 
-/* A slip in the owner's choice of cards must not read as "all". Any file may hold that choice. */
-static void aim_as_a_boot_would(struct system *system)
+/* A slip in the owner's choice of cards must not read as "all". */
+static void check_choice_is_clear(const struct system *system)
 {
 	struct settings_fault fault __free(settings_fault) =
 		settings_fault_find(&system->settings, &system->modprobe);
-	const char *targets = modprobe_option(&system->modprobe, "tcunlock", "targets");
 
 	if (fault.text)
 		die("%s: %s. Fix that, or name the cards to try",
 		    fault.file ?: "the kernel's command line", fault.text);
-	if (targets && is_word(system->settings.targets, "all"))
-		settings_set_targets(&system->settings, targets);
 }
 
 static void add_candidates(struct routes *routes, const struct words *named)
 {
-	struct system *system = &routes->system;
 	struct words present __free(words) = {};
 	const struct pci_card *card;
 	const char *address;
 
 	if (named->count)
-		aim_at(system, named);
+		aim_at(&routes->wanted, named);
 	else
-		aim_as_a_boot_would(system);
-	for_each_card(card, &system->cards) {
-		if (!system_targets(system, card))
+		check_choice_is_clear(&routes->system);
+	for_each_card(card, &routes->system.cards) {
+		if (!card->model ||
+		    scenario_choice(&routes->scenario, card->address) > CHOICE_FOR_GUEST)
 			continue;
 		add_candidate(routes, card);
 		words_add(&present, "%s", card->address);
@@ -193,62 +186,60 @@ static void add_candidates(struct routes *routes, const struct words *named)
 			die("no supported card is at %s; 'tcunlock status' lists them", address);
 }
 
-/* Add those of @from whose keyword matches @wanted. */
-static void adopt(struct findings *findings, const struct findings *from, const char *wanted)
+/* Add those of doctor's findings that have @flag; or with @has false, those that lack it. */
+static void ask_doctor(struct routes *routes, unsigned int flag, bool has)
 {
+	struct findings doctor __free(findings) = {};
 	const struct finding *finding;
 
-	for_each_finding(finding, from) {
-		if (!matches(finding->id, wanted))
-			continue;
-		found(findings, finding->severity, finding->id, "%s", finding->text);
-		fix_with(findings, "%s", finding->fix);
-	}
+	checklist_run(&doctor, &routes->scenario);
+	for_each_finding(finding, &doctor)
+		if (!!(finding->flags & flag) == has)
+			findings_adopt(&routes->findings, finding);
 }
 
 static void check_guard_allows(struct routes *routes)
 {
-	struct guard *guard = &routes->system.guard;
-	struct words lost __free(words) = {};
+	const struct system *system = &routes->system;
 	char *what __free(text) = NULL;
+	struct guard guard;
 
-	guard_look_closer(guard);
-	module_cards_seen(&lost, "needs-power-off");
-	if (lost.count) {
-		found(&routes->findings, BLOCKER, "needs-power-off",
-		      "%s needs a power-off, and no card is unlocked until then.", lost.word[0]);
-		fix_with(&routes->findings, "sudo tcunlock report >report.md && sudo poweroff");
-	} else if (guard->marker) {
-		what = guard_explain(guard);
-		found(&routes->findings, BLOCKER, "guard-tripped",
+	guard_read(&guard);
+	guard_look_closer(&guard);
+	if (system->dead.count) {
+		found(&routes->findings, TRY_NEEDS_POWER_OFF,
+		      "%s needs a power-off, and no card is unlocked until then.",
+		      system->dead.word[0]);
+		fix_with(&routes->findings, "sudo poweroff");
+	} else if (guard.marker) {
+		what = guard_explain(&guard);
+		found(&routes->findings, TRY_GUARD_TRIPPED,
 		      "The boot guard has tripped, so no card is unlocked. %s", what);
 		fix_with(&routes->findings, "sudo tcunlock doctor   # says how to go on");
 	}
+	free(guard.marker);
 }
 
 static void check_live(struct routes *routes)
 {
-	struct findings doctor __free(findings) = {};
-	struct system *system = &routes->system;
+	const struct finding *user;
 
-	aim_at(system, &routes->cards[ROUTE_LIVE]);
-	check_cards(&doctor, system);
-	check_files(&doctor, system);
-	check_module(&doctor, system);
-	adopt(&routes->findings, &doctor, "@(card-!(unproven)|file-*|other-unlock)");
+	aim_at(&routes->wanted, &routes->cards[ROUTE_LIVE]);
+	ask_doctor(routes, MATTERS_LIVE, true);
 	check_guard_allows(routes);
-	adopt(&routes->findings, &routes->users.others, "*");
+	for_each_finding(user, &routes->users.others)
+		findings_adopt(&routes->findings, user);
 }
 
 /* To arm one boot would turn the others off, and to add a card would add it for good. */
-static void check_enabled_boot(struct routes *routes, const struct settings *saved)
+static void check_enabled_boot(struct routes *routes)
 {
 	const char *address;
 
 	for_each_word(address, &routes->cards[ROUTE_BOOT]) {
-		if (settings_name(saved, address))
+		if (settings_name(&routes->system.settings, address))
 			continue;
-		found(&routes->findings, BLOCKER, "not-targeted",
+		found(&routes->findings, TRY_NOT_TARGETED,
 		      "Every boot unlocks other cards, so %s cannot have a single boot of its own.",
 		      address);
 		fix_with(&routes->findings, "sudo tcunlock enable --add %s   # at every boot",
@@ -256,25 +247,24 @@ static void check_enabled_boot(struct routes *routes, const struct settings *sav
 	}
 }
 
-static void check_boot(struct routes *routes, const struct settings *saved)
+static void check_boot(struct routes *routes)
 {
 	char *targets __free(text) = routes_choice(routes, &routes->cards[ROUTE_BOOT], ",");
-	struct findings doctor __free(findings) = {};
-	struct system *system = &routes->system;
+	const struct system *system = &routes->system;
+
+	if (routes->every_boot)
+		check_enabled_boot(routes);
+	else
+		apply_choose(&routes->wanted, system, targets ?: system->settings.targets,
+			     system->guard.available, false);
 
 	/* Arming the boot will rebuild what is due, so that is no finding. Nothing else does. */
-	system->check = !routes->every_boot;
-	if (routes->every_boot)
-		check_enabled_boot(routes, saved);
-	else
-		apply_choose(system, targets ?: saved->targets, system->guard.available, false);
-	system_read_images(system);
-	checklist_run(&doctor, system);
-	adopt(&routes->findings, &doctor, "!(trial-over|guard-tripped|card-unproven|no-guard)");
+	routes->scenario.will_rebuild = !routes->every_boot;
+	ask_doctor(routes, TRY_ANSWERS, false);
 	check_guard_allows(routes);
 
 	if (!routes->every_boot && !system->guard.available) {
-		found(&routes->findings, BLOCKER, "no-guard",
+		found(&routes->findings, TRY_NO_GUARD,
 		      "A single boot cannot be armed without EFI variables, in which it is counted. You can measure now, and unlock at every boot until you run 'sudo tcunlock disable'.");
 		fix_with(&routes->findings, "tcunlock-verify; sudo tcunlock enable%s%s",
 			 targets ? " " : "", targets ?: "");
@@ -295,15 +285,12 @@ char *routes_choice(const struct routes *routes, const struct words *addresses,
 		    const char *separator)
 {
 	const struct pci_card *card;
-	struct settings saved;
 	bool same = true;
 
-	settings_read(&saved);
 	for_each_card(card, &routes->system.cards)
 		if (card->model)
-			same &= settings_name(&saved, card->address) ==
+			same &= settings_name(&routes->system.settings, card->address) ==
 				words_has(addresses, card->address);
-	settings_free(&saved);
 	return same ? NULL : words_join(addresses, separator);
 }
 
@@ -311,11 +298,13 @@ void routes_find(struct routes *routes, const struct words *named)
 {
 	char *release __free(text) = tree_line("/proc/sys/kernel/osrelease");
 	struct system *system = &routes->system;
-	struct settings saved;
+	const struct settings *saved = &system->settings;
 
 	system_read(system);
-	settings_read(&saved);
-	routes->every_boot = settings_enabled(&saved) && !is_word(saved.guard, "once");
+	settings_read(&routes->wanted);
+	routes->scenario = scenario_of(system);
+	routes->scenario.settings = &routes->wanted;
+	routes->every_boot = settings_enabled(saved) && !is_word(saved->guard, "once");
 	routes->kernel = kernel_named(&system->kernels, release);
 	stack_read(&routes->stack);
 	users_find(&routes->users, &system->cards);
@@ -326,14 +315,13 @@ void routes_find(struct routes *routes, const struct words *named)
 			break;
 
 	if (!routes->count)
-		check_cards(&routes->findings, system);
+		check_cards(&routes->findings, &routes->scenario);
 	if (has_obstacle(routes, ROUTE_NONE, "console"))
-		check_console(&routes->findings, system);
+		check_console(&routes->findings, &routes->scenario);
 	if (routes->taken == ROUTE_LIVE)
 		check_live(routes);
 	else if (routes->taken == ROUTE_BOOT)
-		check_boot(routes, &saved);
-	settings_free(&saved);
+		check_boot(routes);
 }
 
 void routes_look_again(struct routes *routes)
@@ -360,5 +348,6 @@ void free_routes(struct routes *routes)
 	free(routes->candidate);
 	free_users(&routes->users);
 	free_stack(&routes->stack);
+	settings_free(&routes->wanted);
 	free_system(&routes->system);
 }

@@ -3,6 +3,7 @@
 #ifndef ROUTES_H
 #define ROUTES_H
 
+#include "boot/scenario.h"
 #include "stack.h"
 #include "users.h"
 
@@ -25,7 +26,9 @@ struct candidate {
 };
 
 struct routes {
-	struct system system;	/* its settings are as the route would have them */
+	struct system system;
+	struct settings wanted;		/* as the route would have them; never written */
+	struct scenario scenario;	/* of those two */
 	const struct kernel *kernel;	/* the running one; NULL if it is no longer installed */
 	struct stack stack;
 	struct users users;

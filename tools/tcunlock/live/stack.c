@@ -67,17 +67,6 @@ static char *file_pattern(const char *module)
 	return xstrdup(is_word(module, CORE) ? NVIDIA_CORE : module);
 }
 
-static bool is_barred(const struct modprobe *config, const char *pattern)
-{
-	const struct rule *rule;
-
-	/* A blacklist does not stop a module that is asked for by name. */
-	for_each_rule(rule, config)
-		if (rule_bars(&rule->words, pattern) && !rule_is(&rule->words, "blacklist", "*"))
-			return true;
-	return false;
-}
-
 const char *stack_irreplaceable(const struct stack *stack, const struct kernel *kernel,
 				const struct modprobe *config)
 {
@@ -86,7 +75,7 @@ const char *stack_irreplaceable(const struct stack *stack, const struct kernel *
 	for_each_word(module, &stack->modules) {
 		char *pattern __free(text) = file_pattern(module);
 
-		if (!words_find(&kernel->modules, pattern) || is_barred(config, pattern))
+		if (!words_find(&kernel->modules, pattern) || modprobe_forbids(config, pattern))
 			break;
 	}
 	return module;

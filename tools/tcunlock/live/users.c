@@ -120,7 +120,7 @@ static void add_user(struct users *users, struct words *told, const char *proces
 		return;
 
 	words_add(told, "%s", whole);
-	found(&users->others, BLOCKER, "driver-in-use",
+	found(&users->others, TRY_DRIVER_IN_USE,
 	      "%s (process %s)%s%s is using NVIDIA's driver. Stop it, and try again.", name,
 	      basename(process), group->description ? " in " : "", group->description ?: "");
 	fix_with(&users->others, "%s", group->stop_command ?: "");

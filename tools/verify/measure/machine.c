@@ -88,19 +88,17 @@ double read_cpu_seconds(const char *root)
 bool is_enabled_for_good(const char *root, const struct card_record *card)
 {
 	struct settings_fault fault __free(settings_fault) = {};
-	char *readable __free(text) = read_until(root, SETTINGS_PATH, '\0');
 	char address[ADDRESS_SIZE];
 	struct settings settings;
 	struct modprobe config;
 	bool is_enabled;
 
-	/* A line of advice is not worth the error that settings_read() would end with. */
-	if (!*readable)
+	if (!exists(root, SETTINGS_PATH))
 		return false;
 
 	address_format(&card->address, address);
 	root_init(root);
-	settings_read(&settings);
+	settings_try_read(&settings);
 	modprobe_read(&config);
 	fault = settings_fault_find(&settings, &config);
 	is_enabled = !fault.text && settings_enabled(&settings) && !settings.dry_run &&
