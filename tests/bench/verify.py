@@ -17,15 +17,16 @@ import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from statistics import mean, median, stdev
+from itertools import combinations
+from statistics import mean, median
 from typing import Any
 
 import torch
 
-TURNS = 5
+TURNS = 10
 BATCH_SECONDS = 0.04
 WARM_UP_BATCHES = 12
-TIMED_BATCHES = 15
+TIMED_BATCHES = 35
 TYPES = {
     "fp16_fp16": torch.float16,
     "fp16_fp32": torch.float16,
@@ -46,6 +47,20 @@ def run_verifier(program: str, *options: str, **variables: str) -> tuple[float, 
     if run.returncode not in (0, 1):
         sys.exit(f"{program} ended with status {run.returncode}:\n{run.stdout.decode()}")
     return seconds, json.loads(run.stdout)["cards"][0]
+
+
+def intervals_that_hold(program: str, cards: list[Any]) -> list[bool]:
+    """Compare each turn with each other one. Nothing changed between them."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [f"{folder}/{turn}.json" for turn in range(len(cards))]
+        for path, card in zip(paths, cards):
+            with open(path, "w") as file:
+                json.dump({"format": 1, "cards": [card]}, file)
+        runs = [subprocess.run([program, "--json", "--compare", *pair], stdout=subprocess.PIPE)
+                for pair in combinations(paths, 2)]
+    return [figure["gain_low"] <= 1 <= figure["gain_high"] for run in runs
+            for figure in json.loads(run.stdout)["comparisons"][0]["figures"]
+            if figure["kind"] == "gemm"]
 
 
 def torch_tflops(shape: Shape) -> float:
@@ -78,7 +93,7 @@ def main(program: str) -> None:
     seconds: dict[str, list[float]] = defaultdict(list)
     rates: dict[str, list[float]] = defaultdict(list)
     ours: dict[Shape, list[float]] = defaultdict(list)
-    stated: dict[Shape, list[float]] = defaultdict(list)
+    cards = []
     theirs: dict[Shape, list[float]] = defaultdict(list)
 
     for _ in range(TURNS):
@@ -91,7 +106,7 @@ def main(program: str) -> None:
             rates[mode].append(rate["flop_per_sm_clock"])
         for gemm in card["gemm"]:
             ours[gemm["mode"], gemm["size"]].append(gemm["tflops"])
-            stated[gemm["mode"], gemm["size"]].append(gemm["uncertainty"])
+        cards.append(card)
 
         # In a process of its own, which has left the card before the verifier comes back.
         with ProcessPoolExecutor(1) as pool:
@@ -107,9 +122,8 @@ def main(program: str) -> None:
     for shape, values in ours.items():
         print(f"{shape[0]} {shape[1]}: {span(values, 1)} TFLOPS, PyTorch {span(theirs[shape], 1)},",
               f"{median(values) / median(theirs[shape]) - 1:+.1%}")
-        if len(values) > 1:
-            print(f"  uncertainty {median(stated[shape]):.1%} as stated,",
-                  f"{stdev(values) / mean(values):.1%} between the turns")
+    held = intervals_that_hold(program, cards)
+    print(f"{sum(held)} of the {len(held)} intervals between turns hold the true gain, which is 1")
 
 
 if __name__ == "__main__":

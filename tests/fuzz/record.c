@@ -84,6 +84,7 @@ static void check_rows(const struct comparison *comparison)
 		double scale = row_scale(comparison, row);
 
 		assert(isfinite(row->gain) && isfinite(scale));
+		assert(isnan(row->low) || row->low <= row->high);
 		for_each_side(side)
 			assert(row->sides[side].value > 0 && row->sides[side].value <= scale);
 		if (comparison->cards[BEFORE] == comparison->cards[AFTER])
@@ -182,6 +183,8 @@ static void check_same_card(const struct card_record *a, const struct card_recor
 	assert(!strcmp(a->job.label, b->job.label) && a->job.runs == b->job.runs);
 	assert(is_same_figure(a->job.seconds.median, b->job.seconds.median));
 	assert(is_same_figure(a->job.figure.median, b->job.figure.median));
+	assert(is_same_figure(a->job.figure.mean, b->job.figure.mean));
+	assert(is_same_figure(a->job.memory_load, b->job.memory_load));
 
 	assert(a->note_count == b->note_count && a->gemm_count == b->gemm_count);
 	for (i = 0; i < a->note_count; i++)

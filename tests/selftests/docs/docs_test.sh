@@ -31,6 +31,15 @@ is_current() {
 }
 add "the card list is the module's" is_current cards.md
 add "the advice for each reason is the tool's" is_current troubleshooting.md
+add "the named jobs are the verifier's" is_current verify.md
+
+completes_named_jobs() {
+	grep -oP '\.name = "\K[^"]+' "$TOP/tools/verify/job/named_jobs.c" >code
+	grep -ozP -- "--figure\)\s+choices='\K[^']*?(?= it/s)" \
+		"$TOP/packaging/completion/tcunlock-verify" | tr -s ' \t\0' '\n' >manual
+	agree "named jobs"
+}
+add "and the shell completes each" completes_named_jobs
 
 evidence_is_the_published() {
 	need_shared cards.csv

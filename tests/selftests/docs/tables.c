@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* tables cards|troubleshooting: print that page's tables, from those in the code. */
+/* tables cards|troubleshooting|verify: print that page's tables, from those in the code. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +7,7 @@
 #include "logic/models.h"
 #include "tcunlock/doctor/evidence.h"
 #include "tcunlock/doctor/reasons.h"
+#include "verify/job/named_jobs.h"
 
 #define CLASS_VGA		0x0300
 #define CHIP_NUMBER(chip)	(100 + (chip) % 0x10)
@@ -134,14 +135,26 @@ static void print_reasons(void)
 	}
 }
 
+static void print_named_jobs(void)
+{
+	const struct named_job *job;
+
+	puts("\n| Program | Give | Its figure | Unit |\n|---|---|---|---|");
+	for (job = named_jobs; job->name; job++)
+		printf("| %s | `--figure %s` | %s | %s |\n", job->program, job->name, job->figure,
+		       job->unit);
+}
+
 int main(int argc, char **argv)
 {
 	if (argc == 2 && !strcmp(argv[1], "cards")) {
 		print_cards();
 	} else if (argc == 2 && !strcmp(argv[1], "troubleshooting")) {
 		print_reasons();
+	} else if (argc == 2 && !strcmp(argv[1], "verify")) {
+		print_named_jobs();
 	} else {
-		fputs("usage: tables cards|troubleshooting\n", stderr);
+		fputs("usage: tables cards|troubleshooting|verify\n", stderr);
 		return EXIT_FAILURE;
 	}
 	return fflush(stdout) ? EXIT_FAILURE : EXIT_SUCCESS;
