@@ -24,17 +24,18 @@ const char *const answer_names[ANSWER_COUNT] = {
 };
 
 static const struct watched_reading {
-	enum reading reading;
 	const char *name, *label, *unit;
 	double tolerance;
+	enum reading reading;
 	int faster;			/* 1 if more of it makes a GEMM faster, -1 if less does */
 } watched_readings[] = {
-	{ READING_POWER_LIMIT, "power-limit", "power limit", " W", LIMIT_TOLERANCE, 1 },
-	{ READING_SM_CLOCK, "clock", "clock", " MHz", TOLERANCE, 1 },
-	{ READING_MEMORY_CLOCK, "memory-clock", "memory clock", " MHz", TOLERANCE, 1 },
-	{ READING_COMPUTE_PROCESSES, "other-processes", "number of other programs", "", 0, -1 },
+	{ "power-limit", "power limit", " W", LIMIT_TOLERANCE, READING_POWER_LIMIT, 1 },
+	{ "clock", "clock", " MHz", TOLERANCE, READING_SM_CLOCK, 1 },
+	{ "memory-clock", "memory clock", " MHz", TOLERANCE, READING_MEMORY_CLOCK, 1 },
+	{ "other-processes", "number of other programs", "", 0, READING_COMPUTE_PROCESSES, -1 },
 	/* Every window counts as one, so this casts no doubt by itself. */
-	{ READING_GRAPHICS_PROCESSES, "graphics-processes", "number of graphics programs", "", 0, 0 },
+	{ "graphics-processes", "number of graphics programs", "", 0,
+	  READING_GRAPHICS_PROCESSES, 0 },
 };
 
 /* The ends are rounded outwards to what is printed, so that the answer fits what is read. */
@@ -67,8 +68,8 @@ const char *row_advice(const struct row *row)
 	if (row_answer(row) != ANSWER_UNCLEAR)
 		return NULL;
 	if (row->kind == ROW_JOB)
-		return "The runs scatter too much to tell. Close other programs, and time more runs.";
-	return "Some timings scatter too much to tell. Close other programs, and measure again.";
+		return "The runs scatter too much. Close other programs, and time more runs.";
+	return "Some timings scatter too much. Close other programs, and measure again.";
 }
 
 const char *gemm_advice(const struct comparison *comparison)

@@ -51,7 +51,7 @@ struct row {
 		const struct conditions *conditions;
 	} sides[SIDES];
 	double gain;
-	double low, high;		/* its 95% interval; NaN for a rate, and for a single pair */
+	double low, high;		/* its 95% interval; NaN for a rate or a single pair */
 	bool has_changed;
 	enum source source;
 	bool lags;			/* its instruction rate doubled, and it did not */

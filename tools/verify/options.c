@@ -190,7 +190,7 @@ static void take_option(struct options *options, int option, const char *word)
 static void take_figure(struct job_options *job)
 {
 	static struct finder finder;
-	char *problem __free(text) = finder_init(&finder, job->figure, job->match);
+	const char *problem = finder_init(&finder, job->figure, job->match);
 
 	if (problem)
 		usage_error("%s", problem);

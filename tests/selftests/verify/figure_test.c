@@ -109,10 +109,10 @@ static const struct sample with_two_readings[] = {
 #define COMFY	"   1.4 seconds: /srv/custom_nodes/a-node\ngot prompt\n" BAR "\nPrompt executed in "
 #define LOADING	"Loading pipeline components...: 100%|###| 2/2 [00:00<00:00, 60.10it/s]\n"
 #define RATE(n)	"prompt eval rate:     " n " tokens/s\neval rate:            45.90 tokens/s\n"
-#define ROW(q, comma, prompt, generated, rate) \
-	q "0" q comma q prompt q comma q generated q comma q "0" q comma \
-	q "2026-01-02T14:51:25Z" q comma q "14342429" q comma q "9685232" q comma \
-	q rate q comma q "39.283229" q "\n"
+#define SQL(tokens, rate) \
+	"'0', " tokens ", '0', '2026-01-02T14:51:25Z', '14342429', '9685232', '" rate "', '3.9');\n"
+#define CSV(tokens, rate) \
+	"\"0\"," tokens ",\"0\",\"2026-01-02T14:51:25Z\",\"14342429\",\"9685232\",\"" rate "\",\n"
 
 static const struct sample by_name[] = {
 	{ "comfyui", COMFY "12.34 seconds\n", 12.34 },
@@ -144,28 +144,29 @@ static const struct sample by_name[] = {
 	  1400.5 },
 	{ "llama-bench", "{\"n_gen\": 0, \"avg_ts\": 1400.5, \"stddev_ts\": 2.1}\n"
 			 "{\"n_gen\": 128, \"avg_ts\": 45.9, \"stddev_ts\": 0.1}\n", 1400.5 },
-	{ "llama-bench", ROW("\"", ",", "512", "0", "1400.5") ROW("\"", ",", "0", "128", "45.9"),
-	  1400.5 },
-	{ "llama-bench", ROW("'", ", ", "512", "0", "1400.5") ROW("'", ", ", "0", "128", "45.9"),
-	  1400.5 },
+	{ "llama-bench", CSV("\"512\",\"0\"", "1400.5") CSV("\"0\",\"128\"", "45.9"), 1400.5 },
+	{ "llama-bench", SQL("'512', '0'", "1400.5") SQL("'0', '128'", "45.9"), 1400.5 },
 	{ "llama.cpp", LLAMA, 2048 },
 	{ "llama.cpp", CLI, 1510.2 },
-	{ "llama.cpp", "prompt eval time = 9,61 ms / 9 tokens ( 1,07 ms per token, 936,52 tokens "
-		       "per second)", 936.52 },
-	{ "llama.cpp", "prompt eval time = 0.61 ms /     1 tokens ( 0.61 ms per token, 1650.17 "
-		       "tokens per second)", REFUSED },
+	{ "llama.cpp",
+	  "prompt eval time = 9,61 ms / 9 tokens ( 1,07 ms per token, 936,52 tokens per second)",
+	  936.52 },
+	{ "llama.cpp",
+	  "prompt eval time = 0.61 ms /  1 tokens ( 0.61 ms per token, 1650.17 tokens per second)",
+	  REFUSED },
 	{ "ollama", "prompt eval duration: 1.576763363s\n" RATE("2412.54"), 2412.54 },
 	{ "ollama", "prompt eval duration: 212.5ms\n" RATE("2412.54"), 2412.54 },
 	{ "ollama", "prompt eval duration: 21.25ms\n" RATE("24125.40"), REFUSED },
 	{ "ollama", "prompt eval duration: 912.5\u00b5s\n" RATE("561000.00"), REFUSED },
 
-	{ "vllm", "Output token throughput (tok/s):  434.40  \n"
-		  "Total Token throughput (tok/s):   868.80    \nMean TTFT (ms): 72.56\n", 868.8 },
+	{ "vllm", "Output token throughput (tok/s):  434.40\n"
+		  "Total Token throughput (tok/s):   868.80\nMean TTFT (ms): 72.56\n", 868.8 },
 	{ "vllm", "Throughput: 7.15 requests/s, 4656.00 total tokens/s, 1072.15 output tokens/s",
 	  4656 },
 	{ "vllm-latency", "Avg latency: 1.25 seconds\n99% percentile latency: 1.5 seconds", 1.25 },
-	{ "vllm-serve", "Engine 000: Avg prompt throughput: 4662.3 tokens/s, Avg generation "
-			"throughput: 49.4 tokens/s, Running: 10 reqs, Waiting: 0 reqs", 4662.3 },
+	{ "vllm-serve",
+	  "Avg prompt throughput: 4662.3 tokens/s, Avg generation throughput: 49.4 tokens/s",
+	  4662.3 },
 };
 
 static double find(const char *wanted, const char *match, const char *output, size_t piece)

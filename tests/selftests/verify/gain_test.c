@@ -80,22 +80,20 @@ static struct outcome try_pairs(struct noise before, struct noise after)
 	return outcome;
 }
 
-#define ALIKE(...)	{ __VA_ARGS__ }, { __VA_ARGS__ }
-
 /* Not knowing the noise has its price: by Student's t, 1.4 for three runs and 1.25 for more. */
 static const struct {
 	struct noise before, after;
 	double widest;
 } trials[] = {
-	{ ALIKE(.timings = BATCHES, .deviation = 0.004), 1.35 },
-	{ ALIKE(.timings = BATCHES, .deviation = 0.08), 1.35 },
-	{ ALIKE(.timings = BATCHES, .deviation = 0.05, .memory = 0.5), 1.35 },
+	{ { BATCHES, 0.004, 0, 0 }, { BATCHES, 0.004, 0, 0 }, 1.35 },
+	{ { BATCHES, 0.08, 0, 0 }, { BATCHES, 0.08, 0, 0 }, 1.35 },
+	{ { BATCHES, 0.05, 0.5, 0 }, { BATCHES, 0.05, 0.5, 0 }, 1.35 },
 	{ { BATCHES, 0.004, 0, 0 }, { BATCHES, 0.08, 0.5, 0 }, 1.55 },
-	{ ALIKE(.timings = 3, .deviation = 0.01), 1.6 },
-	{ ALIKE(.timings = 3, .deviation = 0.1), 1.6 },
+	{ { 3, 0.01, 0, 0 }, { 3, 0.01, 0, 0 }, 1.6 },
+	{ { 3, 0.1, 0, 0 }, { 3, 0.1, 0, 0 }, 1.6 },
 	{ { 3, 0.01, 0, 0 }, { 10, 0.05, 0, 0 }, 1.55 },
-	{ ALIKE(.timings = 5, .deviation = 0.05), 1.35 },
-	{ ALIKE(.timings = 20, .deviation = 0.05, .memory = 0.5), 1.35 },
+	{ { 5, 0.05, 0, 0 }, { 5, 0.05, 0, 0 }, 1.35 },
+	{ { 20, 0.05, 0.5, 0 }, { 20, 0.05, 0.5, 0 }, 1.35 },
 };
 
 TEST(intervals_hold_the_true_gain_and_are_no_wider_than_need_be)
@@ -132,7 +130,8 @@ TEST(one_slow_run_of_three_never_reads_as_no_gain)
 			times[AFTER][i] = 1 + 0.002 * draw();
 		}
 		times[trial % SIDES][trial % 3] *= 1 + fabs(draw());
-		row_set_gain(&row, ratio_of(sample_of(times[BEFORE], 3), sample_of(times[AFTER], 3)));
+		row_set_gain(&row, ratio_of(sample_of(times[BEFORE], 3),
+					    sample_of(times[AFTER], 3)));
 		ASSERT_NE(ANSWER_AT_MOST, row_answer(&row));
 	}
 }

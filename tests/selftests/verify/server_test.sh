@@ -12,14 +12,15 @@ FULL=$CAPPED,capped=none
 # It prints the file "lines", each once the last has been passed on. Before one that starts with +
 # the fake card is seen to work, and then to be idle. Like Python, it fails at Ctrl-C.
 SERVER='trap "exit 130" INT
-	seen() { : >log; until [ "$(grep -cx "$1" log)" -ge 2 ]; do sleep 0.05; done; }
+	nap() { sleep 0.05; [ $SECONDS -lt 300 ] || exit; }
+	seen() { : >log; until [ "$(grep -cx "$1" log)" -ge 2 ]; do nap; done; }
 	while read -r line; do
 		[[ $line != +* ]] || { : >working; seen job; rm working; seen no-job; }
 		size=$(wc -l <err)
 		printf "%b\n" "${line#+}"
-		until [ "$(wc -l <err)" -gt "$size" ]; do sleep 0.05; done
+		until [ "$(wc -l <err)" -gt "$size" ]; do nap; done
 	done <lines
-	touch up; while :; do sleep 0.05; done'
+	touch up; while :; do nap; done'
 
 # serve CARDS STATUS FIGURE LINE...
 serve() {

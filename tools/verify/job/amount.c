@@ -14,6 +14,8 @@
 /* A no-break space, a thin one, and one that is both. */
 #define ODD_SPACES	"\u00a0", "\u2009", "\u202f"
 
+#define MICRO		0.000001
+#define MILLI		0.001
 #define MINUTE		60
 #define HOUR		3600
 
@@ -23,7 +25,8 @@ static const struct time_word time_words[] = {
 	{ "m", MINUTE }, { "min", MINUTE }, { "mins", MINUTE },
 	{ "minute", MINUTE }, { "minutes", MINUTE },
 	{ "s", 1 }, { "sec", 1 }, { "secs", 1 }, { "second", 1 }, { "seconds", 1 },
-	{ "ms", 1e-3 }, { "us", 1e-6 }, { "\u00b5s", 1e-6 }, { "\u03bcs", 1e-6 }, { "ns", 1e-9 },
+	{ "ms", MILLI }, { "us", MICRO }, { "\u00b5s", MICRO }, { "\u03bcs", MICRO },
+	{ "ns", MILLI * MICRO },
 	{}
 };
 

@@ -27,8 +27,8 @@ bool starts_number(const char *at);
 /* As "1,234.5", "1 234,5" or "1.2e+03". @at is in @line, whose other numbers may settle a doubt. */
 struct amount read_number(const char *line, const char *at);
 
-/* The same, or a duration such as "12 ms", "2min 3s" or "00:12:34". @word may be NULL. */
-struct amount read_amount(const char *line, const char *at, const struct time_word *word);
+/* The same, or a duration such as "12 ms", "2min 3s" or "00:12:34". @wanted may be NULL. */
+struct amount read_amount(const char *line, const char *at, const struct time_word *wanted);
 
 /* Past whichever of @choices stands at @at, or @at itself. The list ends with NULL. */
 const char *skip_one_of(const char *at, const char *const *choices);

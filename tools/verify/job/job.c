@@ -90,7 +90,8 @@ static void time_run(struct timing *timing)
 	watch_start(timing->watch);
 	cpu_seconds = read_cpu_seconds(timing->root);
 	times = run_once(timing, log);
-	timing->other_cpu_seconds += read_cpu_seconds(timing->root) - cpu_seconds - times.cpu_seconds;
+	cpu_seconds = read_cpu_seconds(timing->root) - cpu_seconds;
+	timing->other_cpu_seconds += cpu_seconds - times.cpu_seconds;
 	timing->seconds += times.seconds;
 	work = watch_stop(timing->watch);
 

@@ -22,8 +22,7 @@ const struct named_job named_jobs[] = {
 		.figure = "Each prompt's time. A cancelled or failed prompt is no run",
 		.unit = "seconds",
 		.forms = { "Prompt executed in (.*)" },
-		.no_run = "Prompt executed in 0\\.0[0-9] |Processing interrupted$|"
-			  "!!! Exception during processing",
+		.no_run = "executed in 0\\.0[0-9] |Processing interrupted$|!!! Exception during",
 		.is_server = true,
 		.answers_to_unit = true,
 	}, {
@@ -48,7 +47,7 @@ const struct named_job named_jobs[] = {
 		.unit = "it/s",
 		.forms = { "^steps: .*" BAR_RATE },
 	}, {
-		/* transformers: trainer_callback.py, on_log(); trainer_pt_utils.py, log_metrics(). */
+		/* transformers: the callbacks' on_log(), and log_metrics(). */
 		.name = "trainer",
 		.program = "Hugging Face's Trainer",
 		.figure = "`train_samples_per_second`",
@@ -68,7 +67,7 @@ const struct named_job named_jobs[] = {
 		},
 		.no_run = "\"n_gen\": [1-9]",
 	}, {
-		/* A prompt that is all in the server's cache has its last token worked again. */
+		/* common_perf_print(), the server and the CLI. A cached prompt has one token. */
 		.name = "llama.cpp",
 		.program = "`llama-cli`, `llama-completion` or `llama-server`",
 		.figure = "The rate at which it read the prompt",
@@ -76,7 +75,7 @@ const struct named_job named_jobs[] = {
 		.forms = { "prompt eval time = .* per token, +(.*)", "\\[ Prompt: ([^ ]*)" },
 		.no_run = "prompt eval time = .*/ +[01] tokens",
 	}, {
-		/* api/types.go, Summary(). The rate counts cached tokens, so only the time tells. */
+		/* api/types.go. The rate counts cached tokens too, so only the time tells. */
 		.name = "ollama",
 		.program = "`ollama run --verbose --keepalive 0`",
 		.figure = "`prompt eval rate`. A prompt read in under 0.1 s counts as cached",
@@ -104,7 +103,7 @@ const struct named_job named_jobs[] = {
 		/* vllm/v1/metrics/loggers.py, which averages since its last line, idle or not. */
 		.name = "vllm-serve",
 		.program = "`vllm serve`",
-		.figure = "`Avg prompt throughput`, of periods that begin and end with requests running",
+		.figure = "`Avg prompt throughput`, of periods that start and end busy",
 		.unit = "tokens/s",
 		.forms = { "Avg prompt throughput: (.*)" },
 		.no_run = "Avg prompt throughput: .* Running: 0 reqs",

@@ -14,7 +14,7 @@ struct named_job {
 	const char *figure;		/* likewise */
 	const char *unit;
 
-	/* Each form that the figure's line can take. The figure starts where the first group does. */
+	/* Each form that the figure's line can take. The first group starts with the figure. */
 	const char *forms[MAX_FORMS];
 
 	/* A line which shows that the figure in it, or else the next one, is not of a real run. */
@@ -22,7 +22,7 @@ struct named_job {
 	bool spoils_two;		/* the figure after that is not either */
 
 	bool is_server;
-	bool answers_to_unit;		/* a line of these forms shows that --figure UNIT means it */
+	bool answers_to_unit;		/* its own lines show that --figure UNIT means it */
 };
 
 /* Ends with an empty row. */

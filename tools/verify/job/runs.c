@@ -84,6 +84,7 @@ static void add_runs(struct server_log *log, struct runs *runs)
 
 	for (entry = log->entries; entry < end; entry++) {
 		const struct printed *printed = &entry->printed;
+		struct run run = { NAN, printed->figure, entry->work };
 
 		if (printed->kind == PRINTED_FIGURE && figures > 1 && !runs->has_warmed_up) {
 			caution("the warm-up was: %s", printed->source);
@@ -92,7 +93,7 @@ static void add_runs(struct server_log *log, struct runs *runs)
 		}
 		tell_of_figure(printed);
 		if (printed->kind == PRINTED_FIGURE)
-			runs->run[runs->count++] = (struct run){ NAN, printed->figure, entry->work };
+			runs->run[runs->count++] = run;
 	}
 	if (log->count == MAX_RUNS)
 		caution("only its first %d figures count", MAX_RUNS);

@@ -162,13 +162,18 @@ double figure_at(const char *line, const char *at, const char *unit)
 	if (read_either_way(line, at, unit, &value))
 		return value;
 
-	amount = read_mean(line, at, unit_kind(unit) == UNIT_TIME ? word ?: time_word_at("s") : NULL);
+	/* Such as train_runtime. */
+	if (!word && unit_kind(unit) == UNIT_TIME)
+		word = time_word_at("s");
+	amount = read_mean(line, at, word);
 	end = amount.end + (prefix_at(amount.end) > 1);
 
 	/* Whatever else touches the number may change its meaning, as in "10-20" or "1 234". */
 	if (isalpha((u8)*end) || matches(end, "@([-:/~][0-9]|\u2013| [0-9][0-9][0-9])*"))
 		return NAN;
-	return amount.value * prefix_at(amount.end) / (amount.largest_part && word ? word->seconds : 1);
+	if (word && amount.largest_part)
+		return amount.value / word->seconds;
+	return amount.value * prefix_at(amount.end);
 }
 
 static const char *skip_unit(const char *line, const char *at, const char *unit)
