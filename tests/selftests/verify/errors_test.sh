@@ -73,7 +73,7 @@ card_crashes() {
 	on "$SMALL,fail=cuMemcpyDtoH_v2:$1:5 $SMALL" 2 --quick --json
 	card --arg text "$2" '.error | contains($text)'
 	json '.cards[1].error == "not measured, since CUDA stopped working at card 0000:01:00.0; " +
-		"run again with --device 0000:02:00.0"'
+		"run tcunlock-verify --device 0000:02:00.0"'
 }
 
 compiler_log() {

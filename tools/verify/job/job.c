@@ -216,7 +216,7 @@ static bool can_run(const struct record *record)
 		address_format(&card->address, address);
 		if (verdict == VERDICT_FAILED || *card->error) {
 			complain("the job is not run, since the test of %s failed; %s", address,
-				 "--device can choose another card");
+				 "tcunlock-verify --device can choose another card");
 			return false;
 		}
 		caution("%s is %s%s", address, verdict_names[verdict],

@@ -126,7 +126,8 @@ static void measure_card(struct run *run, struct gpu *gpu)
 	if (run->crashed) {
 		card_fail(card, "not measured, since CUDA stopped working at card %s; %s %s",
 			  address_format(&run->crashed->address, culprit),
-			  "run again with --device", address_format(&card->address, address));
+			  "run tcunlock-verify --device",
+			  address_format(&card->address, address));
 		return;
 	}
 

@@ -8,13 +8,14 @@
 #include "remark.h"
 
 #define MEASURE_AGAIN	"Measure again before you unlock: afterwards, that takes a power-off."
+#define SAVE_IT		"To save one elsewhere, run 'tcunlock-verify --save FILE'."
 
 char *remark_on_keeping(const struct card_record *card, bool is_kept, bool has_good)
 {
 	const char *flaw = baseline_flaw(card);
 
 	if (!is_kept)
-		return xstrdup("This run could not be kept as a baseline. Use --save FILE.");
+		return xstrdup("This run could not be kept as a baseline. " SAVE_IT);
 	if (!flaw)
 		return NULL;
 	return xasprintf("This run is a poor baseline: %s. %s", flaw,
@@ -41,7 +42,7 @@ char *remark_on_job(const struct card_record *card, bool is_kept, bool lacks_com
 	if (verdict == VERDICT_INCONCLUSIVE)
 		return xstrdup("The job's result is not kept, since the card's rate is unknown.");
 	if (!is_kept)
-		return xstrdup("The job's result could not be kept. Use --save FILE.");
+		return xstrdup("The job's result could not be kept. " SAVE_IT);
 	if (verdict == VERDICT_CAPPED && flaw)
 		return xasprintf("The job's result is kept, but is a poor baseline: %s.", flaw);
 	if (!lacks_comparison)
