@@ -18,9 +18,22 @@ vm_exits() {
 	[ $status -eq "$1" ]
 }
 
+# This boot serves the next two cases as well. No guest reaches its script with no patience.
 passes_on_output_and_status() {
-	vm_exits 7 'modprobe nvidia; dmesg | grep -o "refused: WPR2 up"; echo two >&2; exit 7' \
-		--card 2204,state=wpr2-up && [ "$(cat "$work/out")" = $'refused: WPR2 up\ntwo' ]
+	# shellcheck disable=SC2016 # for the guest's shell
+	vm_exits 7 'modprobe nvidia; dmesg | grep -o "refused: WPR2 up"; echo two >&2
+		echo "poison=$(cat /sys/kernel/slab/kmalloc-64/poison)"
+		grep -o "^100000000-.*RAM" /proc/iomem; exit 7' \
+		--card 2204,state=wpr2-up --patience 0 --low-memory 512 &&
+		[ "$(head -n 2 "$work/out")" = $'refused: WPR2 up\ntwo' ]
+}
+
+spares_a_slow_guest() {
+	grep -q 'booting it again' "$work/err" && [ "$(grep -cx two "$work/out")" -eq 1 ]
+}
+
+has_poison_and_high_memory() {
+	[ "$(tail -n +3 "$work/out")" = $'poison=1\n100000000-11fffffff : System RAM' ]
 }
 
 notices_a_crash() {
@@ -32,8 +45,21 @@ stops_a_guest_that_panics_at_each_start() {
 		grep -q 'do not fit in its 448 MiB' "$work/err"
 }
 
+# On a busy host, the script may not start in time at all. It must never start twice.
 notices_a_hang() {
-	vm_exits 2 'sleep 1000' --timeout 2 --card 1e04 && grep -q 'did not finish' "$work/err"
+	vm_exits 2 'echo once; sleep 1000' --patience 8 --timeout 10 --card 1e04 || return
+	case $(cat "$work/out") in
+	once) grep -q 'did not finish' "$work/err" ;;
+	'') grep -q 'did not reach its script within 10' "$work/err" ;;
+	*) false ;;
+	esac
+}
+
+# QEMU's -S starts no CPU.
+notices_a_guest_that_never_starts() {
+	vm_exits 2 true --qemu -S --patience 1 --timeout 3 --card 1e04 &&
+		grep -q 'did not reach its script within 3' "$work/err" &&
+		[ "$(grep -c 'booting it again' "$work/err")" -eq 1 ]
 }
 
 # The limit on CPU time ends QEMU with a signal.
@@ -82,13 +108,18 @@ differs_in_five_digests() {
 }
 
 ktap_print_header
-ktap_set_plan 9
+ktap_set_plan 12
 ktap_test_result "vm passes on output and status, here of the stand-in refusing WPR2 up" \
 	passes_on_output_and_status
+ktap_test_result "vm does not fail a guest that is slow to start" spares_a_slow_guest
+ktap_test_result "freed memory is poisoned, and --low-memory puts RAM above 4 GiB" \
+	has_poison_and_high_memory
 ktap_test_result "vm notices a guest that crashes" notices_a_crash
 ktap_test_result "vm stops a guest with too little memory to start" \
 	stops_a_guest_that_panics_at_each_start
-ktap_test_result "vm notices a guest that hangs" notices_a_hang
+ktap_test_result "vm notices a script that hangs, and does not run it again" notices_a_hang
+ktap_test_result "vm boots a guest that never starts twice, and says so" \
+	notices_a_guest_that_never_starts
 ktap_test_result "vm tells a crash of QEMU from one of the guest" notices_that_qemu_died
 ktap_test_result "vm refuses a card that it cannot make" refuses_a_bad_card
 ktap_test_result "four CPUs run at once: they lose a race that one CPU cannot" cpus_run_at_once
