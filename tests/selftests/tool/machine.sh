@@ -25,6 +25,24 @@ variable() {
 	put "$1" "\x07\x00\x00\x00$2"
 }
 
+# little_endian NUMBER
+little_endian() {
+	printf '\\x%02x\\x%02x\\x00\\x00' $(($1 & 255)) $(($1 >> 8))
+}
+
+# key_list PATH CERTIFICATE...: as a variable, with one EFI_SIGNATURE_LIST for each.
+key_list() {
+	local der size guid=0123456789abcdef
+
+	variable "$1" ''
+	for der in "${@:2}"; do
+		size=$(($(stat -c %s "$der") + 16))
+		printf %b "$guid$(little_endian $((size + 28)))\x00\x00\x00\x00" \
+			"$(little_endian $size)$guid"
+		cat "$der"
+	done >>"$ROOT/$1"
+}
+
 # kernel RELEASE [MODULE...]
 kernel() {
 	local name folder=lib/modules/$1

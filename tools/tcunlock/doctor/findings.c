@@ -7,7 +7,7 @@ const char * const severity_names[] = {
 	[BLOCKER]	= "blocker",
 };
 
-/* tests/selftests/tool/findings_test.sh fails for a row that it cannot bring about and clear. */
+/* tests/selftests/advice/findings_test.sh brings each row about, and clears it. */
 static const struct {
 	const char *id;
 	enum severity severity;
