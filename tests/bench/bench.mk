@@ -4,5 +4,6 @@
 
 bench:
 	@tests/rig/packages rig
-	@$(SUBMAKE) $(BUILD)/tcunlock
+	@$(SUBMAKE) $(BUILD)/tcunlock $(BUILD)/test/tcunlock
+	@tests/bench/boot
 	@tests/bench/unlock

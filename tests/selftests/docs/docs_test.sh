@@ -88,12 +88,7 @@ has_parameters() {
 add "the reference has the module's parameters" has_parameters
 
 has_findings() {
-	local doctor=$TOP/tools/tcunlock/doctor
-
-	{
-		grep -ohPz '\(findings,[^"]*"\K[a-z-]+(?=",)' "$doctor"/check_*.c | tr '\0' '\n'
-		grep -oP '^#define\s+\w+\s+"\Kcard-[a-z-]+' "$doctor/evidence.c"
-	} >code
+	grep -oP '= \{ "\K[a-z-]+' "$TOP/tools/tcunlock/doctor/findings.c" >code
 	first_column "$DOCS/troubleshooting.md" Finding | grep -oP '`\K[a-z-]+(?=`)' >manual
 	agree findings
 }
