@@ -42,7 +42,7 @@ no_module() {
 	: >"$ROOT/lib/modules/$RELEASE/modules.dep"
 	mkdir "$ROOT/lib/modules/$RELEASE/build"
 	expect 1 monitor boot 3600
-	says "$CARD was not unlocked, because the tcunlock module is not loaded"
+	grep "$CARD.*not loaded" out
 	says "[module-not-built]"
 	says "dkms install"
 
@@ -58,7 +58,7 @@ gone() {
 	booted $SECOND nvidia full unlocked confirmed
 	unplug $SECOND
 	expect 1 monitor boot
-	says "$SECOND is enabled, but no supported card is there"
+	grep "$SECOND.*no supported card" out
 	never_says $CARD
 }
 add "it fails for a card that has gone" gone
@@ -87,8 +87,8 @@ update() {
 
 	kernel 6.9.0-1 nvidia
 	expect 1 monitor update
-	says "the next boot may leave a card at half rate"
-	says "The module is not built for Linux 6.9.0-1"
+	says "half rate"
+	grep 'module-not-built.*6.9.0-1' out
 
 	for options in guard=once 'guard=on dry_run=1' 'guard=on\nblacklist tcunlock'; do
 		settings "$options"

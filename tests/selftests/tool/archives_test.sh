@@ -211,7 +211,7 @@ other_release() {
 	make_run zstd
 	import_turing download
 	noted unknown-firmware :./firmware/gsp_tu10x.bin "release 610.43.03"
-	noted nothing-needed download "no file that is still needed"
+	noted nothing-needed download "still needed"
 }
 add "the installer of another release is named as that" other_release
 

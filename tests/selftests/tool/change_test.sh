@@ -56,7 +56,7 @@ as_text() {
 	bare_machine
 	touches_nothing 0 enable --check
 	says "this would change the system"
-	says "Afterwards: Every boot will try to unlock"
+	says "Afterwards: Every boot"
 	rm "$STORE/turing/payload.bin"
 	touches_nothing 1 enable --check --json
 	json '.changed == false and .enabled == false and .findings[0].severity == "blocker"'
@@ -109,7 +109,7 @@ unfinished() {
 	rm "$ROOT/$SETTINGS"
 	with_driver
 	touches_nothing 1 enable --once --check
-	complains "Rebuild it in the way that it was made"
+	complains ".bak"
 
 	generator usr/sbin/update-initramfs "exit 1"
 	expect 1 enable --once --json

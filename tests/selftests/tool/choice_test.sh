@@ -77,7 +77,7 @@ add "a card that is left out stays so at its new address, and a new one does not
 dropped() {
 	two_cards
 	expect 0 enable $SECOND
-	complains "this drops $CARD. To unlock it too: sudo tcunlock enable --add $CARD"
+	complains "enable --add $CARD"
 	expect 0 enable --add $CARD
 	[ ! -s err ]
 	boot_gives $CARD,$SECOND

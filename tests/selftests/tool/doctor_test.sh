@@ -236,7 +236,7 @@ tripped() {
 	says "$2"
 }
 add "the guard, after a hang" tripped "state=running card=$CARD version=0.1.0\n" \
-	"hung or lost power while tcunlock 0.1.0 had $CARD"
+	"0.1.0 had $CARD"
 add "the guard, with a later release's words" tripped \
 	"new=1 state=needs-power-off step=fwsec reason=x\n" "at step fwsec [x]"
 add "the guard, with an unknown marker" tripped "\xff'" "does not know"

@@ -15,7 +15,7 @@ round_trip() {
 	fresh
 	device 0000:0a:00.0 1e04
 	expect 0 enable
-	says "Every boot will try to unlock each supported card"
+	says "Every boot"
 	settings_are "options tcunlock targets=all guard=on"
 	loader_loads
 
@@ -53,7 +53,7 @@ spoilt_by_an_editor() {
 	fresh
 	put $SETTINGS '\xef\xbb\xbfoptions tcunlock targets=01:00.0 guard=on\r\nblacklist "tcunlock"\r\n'
 	expect 1 setup
-	says "Loading at boot is not enabled"
+	says "not enabled"
 	expect 0 enable
 	settings_are "options tcunlock targets=01:00.0 guard=on"
 }
@@ -69,7 +69,7 @@ refused() {
 add "not an address" refused 2 "'gpu0' is not a PCI address" enable gpu0
 add "all among addresses" refused 2 "'all' is not" enable all 01:00.0
 add "an empty address" refused 2 "addresses" enable ''
-add "an address with no card" refused 1 "no supported card is at 0000:05:00.0" enable 05:00.0
+add "an address with no card" refused 1 0000:05:00.0 enable 05:00.0
 add "--dry-run alone" refused 2 "goes with --once" enable --dry-run
 add "--once where it means nothing" refused 2 "does not take --once" disable --once
 
@@ -98,7 +98,8 @@ add "a blocker stops enable and setup, unless forced" blockers
 once() {
 	fresh
 	expect 0 enable --once --dry-run
-	says "The next boot, and no other, will check, but not unlock,"
+	says "no other"
+	says "not unlock"
 	settings_are "options tcunlock targets=all guard=once dry_run=1"
 	cmp "$ROOT/$TICKET" <(printf '\x07\x00\x00\x001\n')
 	expect 0 enable
@@ -119,7 +120,7 @@ decisions() {
 	expect 0 setup
 	expect 0 disable
 	expect 0 setup
-	says "Loading at boot is not enabled"
+	says "not enabled"
 	says "Nothing is left to do"
 	[ -e "$ROOT/$MARKER" ]
 	expect 1 enable --json

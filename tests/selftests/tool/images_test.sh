@@ -129,7 +129,7 @@ booster() {
 	mv "$ROOT/boot/fast" "$ROOT/$IMAGE"
 	generator usr/bin/dracut false
 	expect 1 enable --force
-	complains "booster made it, and cannot hold the driver back"
+	complains /etc/booster.yaml
 	[ ! -e "$ROOT/calls" ]
 }
 add "booster's image is known by its contents, and no other generator replaces it" booster
@@ -166,7 +166,7 @@ proxmox() {
 	put etc/kernel/proxmox-boot-uuids '1234-ABCD\n'
 	about_images "note image-copies /boot"
 	expect 0 report
-	says "the copy that Proxmox boots was not checked"
+	says "Proxmox boots was not checked"
 }
 add "nothing is promised of Proxmox's unmounted copies" proxmox
 

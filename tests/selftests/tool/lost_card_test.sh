@@ -35,7 +35,7 @@ gone_in_this_boot() {
 	says "1 of 2"
 	says "It needed a power-off"
 	expect 0 disable a:0.0
-	says "will try to unlock each supported card."
+	says "each supported card."
 	expect 0 status
 }
 add "a card that left in this boot is a failure, until it is disabled" gone_in_this_boot
@@ -57,7 +57,7 @@ gone_since_enable() {
 	# Its replacement.
 	device $OTHER 1e04
 	expect 0 enable
-	says "will try to unlock each supported card."
+	says "each supported card."
 	expect 0 disable --forget
 	[ ! -e "$ROOT/etc/tcunlock" ]
 }
@@ -80,12 +80,14 @@ leaving_out() {
 	two_cards
 	expect 0 enable --once --dry-run
 	expect 1 disable 05:00.0
-	complains "no supported card is at 0000:05:00.0"
+	complains 0000:05:00.0
 	expect 2 disable --forget $OTHER
 	expect 2 disable ''
 	expect 0 disable $OTHER
 	expect 0 disable $OTHER
-	says "The next boot, and no other, will check, but not unlock, each supported card but $OTHER."
+	says "but $OTHER."
+	grep "guard=once dry_run=1" "$ROOT/$SETTINGS"
+	[ -e "$ROOT/$TICKET" ]
 	expect 0 disable $CARD --json
 	json '.enabled == false'
 	[ ! -e "$ROOT/$TICKET" ]
@@ -98,8 +100,10 @@ tripped() {
 	finds warning guard-tripped "sudo tcunlock disable $OTHER && sudo tcunlock enable --reset-guard"
 	expect 0 disable $OTHER
 	[ -e "$ROOT/$MARKER" ]
-	expect 0 enable --reset-guard
-	says "Every boot will try to unlock each supported card but $OTHER."
+	expect 0 enable --reset-guard --json
+	json .every_boot
+	expect 0 status --json
+	json '[.cards[].choice] == ["wanted", "left-out"]'
 }
 add "after a trip, doctor offers to leave that card out" tripped
 

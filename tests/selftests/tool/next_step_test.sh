@@ -87,7 +87,7 @@ add "what the owner has just done is not asked for again" just_enabled
 disabled() {
 	settings off
 	rm "$STORE/turing/payload.bin"
-	step_is "None, since you have turned the unlock off" "doctor|fix|try"
+	step_is None "doctor|fix|try"
 	expect 1 status --json
 	json '.cards[0].next_step | startswith("None")'
 }

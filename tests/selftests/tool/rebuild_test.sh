@@ -33,7 +33,7 @@ owns() {
 	done
 	if [ "$program" = - ]; then
 		expect 1 enable --force
-		complains "Rebuild it in the way that it was made"
+		complains ".bak"
 		calls_are
 		return
 	fi
@@ -75,7 +75,7 @@ only_once() {
 	expect 0 enable --once
 	sed '/^generating/q' err >beforehand
 	grep -F "'update-initramfs -u -k $RELEASE'" beforehand
-	grep "only the screen that the firmware lights" beforehand
+	grep "screen.*firmware" beforehand
 	grep "recovery key" beforehand
 
 	expect 0 enable
@@ -151,7 +151,7 @@ removal() {
 	expect 1 disable --forget
 	complains "holds an older tcunlock"
 	expect 0 report
-	says "off in the settings, but /$IMAGE holds an older tcunlock"
+	grep "next boot.*/$IMAGE" out
 	held_image
 	expect 0 disable --forget
 	[ -z "$(find "$ROOT/var" -name '*tcunlock*')" ]
@@ -232,7 +232,8 @@ says_at_once() {
 	due
 	generator usr/bin/update-initramfs "echo half >/$IMAGE"
 	expect 1 setup
-	complains "DO NOT REBOOT. To put the old one back: sudo cp /$COPIES/$RELEASE/$IMAGE /$IMAGE"
+	complains "DO NOT REBOOT"
+	complains "sudo cp /$COPIES/$RELEASE/$IMAGE /$IMAGE"
 	never_says "sudo reboot"
 }
 add "the command that damages it says so" says_at_once

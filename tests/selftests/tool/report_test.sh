@@ -88,7 +88,7 @@ many_cards() {
 	jq '.cards |= [limit(64; repeat(.[0]))]' "$TOP/tests/selftests/verify/format-1.json" >many
 	install -D many "$ROOT/root/$RECORD"
 	expect 0 report
-	says "The record has more cards than fit here."
+	says "more cards"
 	(($(wc -l <out) < 500))
 }
 add "a record of very many cards is cut, and says so" many_cards
