@@ -46,7 +46,8 @@ static bool see_to_cards(const struct settings *settings, const struct modprobe 
 	cards_list(&cards);
 	for_each_word(card, &cards) {
 		/* It took the card in the initramfs, and the module's turn comes before a bind. */
-		if (card_has_driver(card, "vfio-pci") && card_shows(card, "reason", "driver-bound") &&
+		if (card_has_driver(card, "vfio-pci") &&
+		    card_shows(card, "reason", "driver-bound") &&
 		    choice_of(settings, config, card) == CHOICE_WANTED)
 			card_rebind_vfio(card);
 		if (may_reset_console && card_is_primary(card) &&

@@ -45,7 +45,9 @@ const char *reserved_by(const struct modprobe *config, const char *address)
 		if (strcasestr(list ?: "", reservers[i].by_address ? without_domain : id))
 			return reservers[i].module;
 	}
-	return is_word(override, "vfio-pci") || is_word(by_driverctl, "vfio-pci") ? "vfio_pci" : NULL;
+	if (is_word(override, "vfio-pci") || is_word(by_driverctl, "vfio-pci"))
+		return "vfio_pci";
+	return NULL;
 }
 
 bool is_set_aside(const struct modprobe *config, const char *address)

@@ -178,6 +178,7 @@ static struct entry *recognise(struct ledger *ledger, const char *address, const
 static void look_at(struct ledger *ledger, const char *folder)
 {
 	const struct tcu_model *supported = NULL;
+
 	char *model __free(text) = NULL;
 	char *place __free(text) = NULL;
 	struct entry *entry;

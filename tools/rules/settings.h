@@ -34,7 +34,7 @@ struct settings {
 	struct ledger ledger;
 };
 
-/* Returns -errno if the file is there and cannot be read. @settings are then as if it were empty. */
+/* Returns -errno if the file is there and cannot be read. It then counts as empty. */
 int settings_try_read(struct settings *settings);
 
 /* Dies of that error. */

@@ -153,6 +153,7 @@ host_program() {
 	chmod +x "$ROOT/usr/sbin/$1"
 }
 
+# shellcheck disable=SC2120 # the suites give it arguments
 loader() {
 	"$TCU_BUILD/load" --root "$ROOT" "$@"
 }

@@ -69,7 +69,8 @@ void awake_choose(struct settings *settings, const struct system *system)
 
 	settings_keep_awake(settings, "nvidia");
 	for_each_kernel(kernel, &system->kernels)
-		settings_keep_awake(settings, words_find(&kernel->modules, NVIDIA_CORE) ?: "nvidia");
+		settings_keep_awake(settings,
+				    words_find(&kernel->modules, NVIDIA_CORE) ?: "nvidia");
 }
 
 bool awake_is_wanted(const struct settings *settings, const struct system *system)

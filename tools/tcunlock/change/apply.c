@@ -106,6 +106,7 @@ void apply_note_change(struct intent *intent)
 bool apply_ledger(struct intent *intent)
 {
 	const struct settings *settings = &intent->settings;
+
 	char *text __free(text) = ledger_text(&settings->ledger, settings->guard);
 
 	if (!intent->check && !settings_write_ledger(settings))

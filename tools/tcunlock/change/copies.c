@@ -61,6 +61,7 @@ static bool has_successor(const struct kernel *kernel, const char *path)
 static enum need need_for(const struct system *system, const char *copy)
 {
 	const char *path = original_of(copy), *partition;
+
 	char *folder __free(text) = must(strndup(copy, path - copy));
 	const struct kernel *kernel = kernel_named(&system->kernels, basename(folder));
 	struct image image __free(image) = {};

@@ -149,6 +149,7 @@ static bool judge(const struct intent *intent, const struct kernel *kernel,
 		  const struct image *image, const char *command)
 {
 	const struct scenario scenario = scenario_to_meet(intent);
+
 	char *hint __free(text) = image_hint(kernel, image);
 
 	if (!image_is_due(&scenario, kernel, image) || (intent->check && command))

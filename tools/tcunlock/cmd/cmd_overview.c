@@ -38,6 +38,7 @@ int overview_command(const struct options *options)
 	struct system system __free(system) = {};
 	struct survey survey __free(survey) = {};
 	struct scenario scenario = scenario_of(&system);
+
 	char *next_boot __free(text) = NULL;
 	char *now __free(text) = NULL;
 	struct next_step step;

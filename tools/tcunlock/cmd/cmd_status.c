@@ -133,6 +133,7 @@ int status_command(const struct options *options)
 	struct system system __free(system) = {};
 	struct survey survey __free(survey) = {};
 	struct scenario scenario = scenario_of(&system);
+
 	char *summary __free(text) = NULL;
 
 	system_read_now(&system, options->pci_dump);

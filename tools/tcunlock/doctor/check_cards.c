@@ -37,7 +37,8 @@ static void report_absent(struct findings *findings, const struct scenario *scen
 		if (words_has(supported, address) || !settings_name(scenario->settings, address))
 			continue;
 		found(findings, CARD_ABSENT, "%s has left the bus in this boot.", address);
-		fix_with(findings, "sudo tcunlock disable %s   # to keep the module off it", address);
+		fix_with(findings, "sudo tcunlock disable %s   # to keep the module off it",
+			 address);
 	}
 
 	choice_missing(&missing, scenario->settings);
@@ -88,7 +89,7 @@ static void check_record(struct findings *findings, const struct scenario *scena
 		found(findings, CARD_WRONG_RESULTS,
 		      "%s gave wrong results at full rate on %s, so no boot unlocks it. An undervolt or overclock that was stable may not be at that rate.",
 		      card->address, entry_get(entry, "wrong_results") ?: "an earlier day");
-		fix_with(findings, "sudo tcunlock try %s   # after a power-off, and with those undone",
+		fix_with(findings, "sudo tcunlock try %s   # after a power-off, with those undone",
 			 card->address);
 	} else if (choice >= CHOICE_NOT_NAMED && settings_enabled(scenario->settings)) {
 		found(findings, CARD_LEFT_OUT, "By your choice, %s, %s, stays capped.",

@@ -17,8 +17,10 @@ static bool check_idle(struct findings *findings, const struct scenario *scenari
 		       const struct pci_card *card)
 {
 	const struct settings *settings = scenario->settings;
-	const char *place = settings->awake.count ? awake_overruled_by(scenario->system, card) : NULL;
+	const char *place = NULL;
 
+	if (settings->awake.count)
+		place = awake_overruled_by(scenario->system, card);
 	if (place) {
 		found(findings, GPU_SLEEPS, LOSES_UNLOCK "%s in %s overrules --keep-awake.",
 		      card->address, POWER_OPTION, place);
@@ -69,6 +71,7 @@ static void check_installed(struct findings *findings, const struct scenario *sc
 	const struct system *system = scenario->system;
 	const struct kernel *kernel = system_next_kernel(system);
 	const struct rule *bar = modprobe_forbids(&system->modprobe, NVIDIA_CORE);
+
 	char *rule __free(text) = bar ? rule_describe(bar) : NULL;
 	bool needed = false, is_running = false, will_be_built;
 	const struct pci_card *card;

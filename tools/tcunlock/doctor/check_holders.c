@@ -113,6 +113,7 @@ void check_holders(struct findings *findings, const struct scenario *scenario)
 	const struct pci_card *card;
 
 	for_each_card(card, &scenario->system->cards)
-		if (scenario_targets(scenario, card) && check_card(findings, scenario->system, card))
+		if (scenario_targets(scenario, card) &&
+		    check_card(findings, scenario->system, card))
 			about_card(findings, card->address);
 }

@@ -55,12 +55,14 @@ static void check_image(struct findings *findings, const struct scenario *scenar
 {
 	bool is_next = kernel == system_next_kernel(scenario->system);
 	bool is_due = image_is_due(scenario, kernel, image);
+
 	char *no_room __free(text) = NULL;
 
 	if (is_due && image_owner(kernel, image)) {
 		no_room = rebuild_lacks_room(image);
 		if (no_room) {
-			found(findings, NO_ROOM, "%s Removing an old kernel may make room.", no_room);
+			found(findings, NO_ROOM, "%s Removing an old kernel may make room.",
+			      no_room);
 			note_unless(findings, is_next);
 		}
 		if (scenario->will_rebuild)

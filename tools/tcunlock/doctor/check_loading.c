@@ -134,7 +134,8 @@ static void check_other_rules(struct findings *findings, const struct scenario *
 		if (is_word(rule->file, SETTINGS_PATH))
 			continue;
 		if (rule_bars(words, "tcunlock"))
-			report_elsewhere(findings, rule, rule->file ? BLACKLISTED : BLACKLISTED_AT_BOOT,
+			report_elsewhere(findings, rule,
+					 rule->file ? BLACKLISTED : BLACKLISTED_AT_BOOT,
 					 "keeps tcunlock from loading");
 		else if (rule_is(words, "options", "tcunlock") &&
 			 (rule_option(words, "targets") || rule_option(words, "guard") ||

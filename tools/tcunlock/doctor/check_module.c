@@ -25,7 +25,9 @@ static char *install_headers(const struct kernel *kernel)
 		return xasprintf("zypper install kernel%s-devel", flavour);
 	if (has_program("dnf"))
 		return xasprintf("dnf install kernel-devel-%s", kernel->release);
-	return has_program("apt") ? xasprintf("apt install linux-headers-%s", kernel->release) : NULL;
+	if (has_program("apt"))
+		return xasprintf("apt install linux-headers-%s", kernel->release);
+	return NULL;
 }
 
 /* The first error of a failed build for @kernel, or NULL. */

@@ -7,6 +7,7 @@
 void check_signature(struct findings *findings, const struct scenario *scenario)
 {
 	const struct kernel *kernel = system_next_kernel(scenario->system);
+
 	char *certificate __free(text) = NULL;
 	enum trust trust;
 

@@ -25,7 +25,7 @@ static char *describe_armed(const struct scenario *scenario, const struct findin
 			words_add(next_boot_tries(scenario, findings, entry->address) ?
 				  &tried : &others, "%s", entry->address);
 	if (!tried.count)
-		return xasprintf("Loading at boot is enabled, but the next boot unlocks no card [%s].",
+		return xasprintf("Loading at boot is on, but the next boot unlocks no card [%s].",
 				 obstacle ? obstacle->id : "held-by-vfio");
 
 	list = words_join(is_all ? &others : &tried, ",");

@@ -90,7 +90,7 @@ char *guard_explain(const struct guard *guard)
 
 	words_cut(&fields, guard->marker, "\n ");
 	if (!strcmp(field(&fields, "state"), NEVER_UP))
-		return xstrdup("A boot that was to unlock hung or lost power before it had come up.");
+		return xstrdup("A boot that was to unlock hung or lost power before it was up.");
 	if (words_has(&fields, TCU_MARKER_OTHERS))
 		return xasprintf("A boot hung or lost power while tcunlock %s had %s, and others.",
 				 field(&fields, "version"), field(&fields, "card"));
