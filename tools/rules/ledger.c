@@ -98,9 +98,25 @@ static void read_line(struct ledger *ledger, const char *line)
 	free_words(&parsed.facts);
 }
 
+/* NULL unless it is all text. To drop a carriage return could join a card to a comment. */
+static char *read_text(void)
+{
+	struct blob file;
+	size_t i;
+
+	if (tree_load(&file, LEDGER_PATH, SZ_1M) || memchr(file.data, '\0', file.size)) {
+		blob_free(&file);
+		return NULL;
+	}
+	for (i = 0; i < file.size; i++)
+		if (file.data[i] == '\r')
+			file.data[i] = '\n';
+	return text_from_blob(&file);
+}
+
 static void read_file(struct ledger *ledger)
 {
-	char *text __free(text) = tree_text(LEDGER_PATH);
+	char *text __free(text) = read_text();
 	struct words lines __free(words) = {};
 	struct tcu_address location;
 	char address[ADDRESS_SIZE];

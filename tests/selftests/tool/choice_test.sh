@@ -212,12 +212,12 @@ spoilt() {
 	expect 0 disable
 	cmp before "$ROOT/$LEDGER"
 }
-add "a ledger that a crash has zeroed unlocks nothing, and is kept" spoilt '\0\0\0'
+add "a ledger that a crash has partly zeroed unlocks nothing, and is kept" spoilt "address=$CARD\n\0\0"
 add "so is one with a line that names no card" spoilt "address=$CARD\nadress=$SECOND out=left-out\n"
 
 resaved() {
 	two_cards
-	put $LEDGER "\xef\xbb\xbf# mine\r\n\r\n  address=2:0.0\tout=left-out \r\n"
+	put $LEDGER "\xef\xbb\xbf# mine\r  address=2:0.0\tout=left-out \r\n"
 	boot_gives $CARD
 }
 add "one that an editor has saved is read" resaved
