@@ -106,7 +106,7 @@ many_files() {
 	cmp payload "$STORE/turing/payload.bin"
 
 	zstd <one | cat - most.tar.zst >more.tar.zst
-	refused more.tar.zst "100000 files"
+	refused more.tar.zst "it holds more than the limit of 100000 files"
 }
 add "100000 files are read, and one more is not" many_files
 
@@ -119,7 +119,7 @@ deep_nesting() {
 	tar -cJf 5 4
 	expect 1 firmware import --profile turing 4
 	cmp 0 "$STORE/turing/payload.bin"
-	refused 5 "4 deep"
+	refused 5 "its archives are nested more than the limit of 4 deep"
 }
 add "4 archives deep is read, and 5 is not" deep_nesting
 
