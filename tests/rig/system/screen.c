@@ -22,6 +22,8 @@
 
 #define EFI_UNSUPPORTED		0x8000000000000003
 #define EFI_NATIVE_INTERFACE	0
+#define EFI_BY_PROTOCOL		2
+#define MAX_SCREENS		4
 
 struct guid {
 	unsigned int time_low;
@@ -33,6 +35,12 @@ struct boot_services {
 	char before[128];
 	unsigned long (*install_protocol)(void **handle, struct guid *protocol, int kind,
 					  void *interface);
+	void *reinstall_protocol;
+	unsigned long (*uninstall_protocol)(void *handle, struct guid *protocol, void *interface);
+	unsigned long (*handle_protocol)(void *handle, struct guid *protocol, void **interface);
+	void *reserved, *register_notify;
+	unsigned long (*locate_handle)(int how, struct guid *protocol, void *key,
+				       unsigned long *size, void **handles);
 };
 
 struct system_table {
@@ -59,11 +67,6 @@ struct graphics_output {
 
 static struct guid graphics_output_guid = {
 	0x9042a9de, 0x23dc, 0x4a38, { 0x96, 0xfb, 0x7a, 0xde, 0xd0, 0x80, 0x51, 0x6a },
-};
-
-/* Of several screens, Linux takes the first that has this mark of the firmware's console. */
-static struct guid console_guid = {
-	0xd3b36f2c, 0xd551, 0x11d4, { 0x9a, 0x46, 0x00, 0x90, 0x27, 0x3f, 0xc1, 0x4d },
 };
 
 static struct mode_information information = {
@@ -97,6 +100,19 @@ static unsigned long unsupported(void)
 	return EFI_UNSUPPORTED;
 }
 
+/* OVMF has already lit any display that it knows, and Linux would put its console there. */
+static void hide_other_screens(struct boot_services *services)
+{
+	void *handles[MAX_SCREENS], *screen;
+	unsigned long size = sizeof(handles);
+
+	if (services->locate_handle(EFI_BY_PROTOCOL, &graphics_output_guid, 0, &size, handles))
+		return;
+	for (unsigned long i = 0; i < size / sizeof(*handles); i++)
+		if (!services->handle_protocol(handles[i], &graphics_output_guid, &screen))
+			services->uninstall_protocol(handles[i], &graphics_output_guid, screen);
+}
+
 unsigned long efi_main(void *image, struct system_table *system)
 {
 	unsigned long bar = read_config(CARD, PCI_BASE_ADDRESS_1);
@@ -106,13 +122,13 @@ unsigned long efi_main(void *image, struct system_table *system)
 	decode_memory(CARDS_PORT);
 	decode_memory(CARD);
 
+	hide_other_screens(system->boot_services);
 	mode.base = bar & PCI_BASE_ADDRESS_MEM_MASK;
 	mode.information = &information;
 	output.query_mode = unsupported;
 	output.set_mode = unsupported;
 	output.copy_block = unsupported;
 	output.mode = &mode;
-	system->boot_services->install_protocol(&image, &console_guid, EFI_NATIVE_INTERFACE, 0);
 	return system->boot_services->install_protocol(&image, &graphics_output_guid,
 						       EFI_NATIVE_INTERFACE, &output);
 }

@@ -5,7 +5,7 @@
 TRACE is QEMU's log of the events vfio_region_write and vfio_pci_write_config.
 
 screen.py TRACE shoot FILE    save the picture, as a PPM file
-screen.py TRACE marks FILE    print how many separate marks it has gained since that one
+screen.py TRACE gained FILE   print the width, in pixels, of what has appeared since that one
 screen.py TRACE during-unlock print how many writes drew on it between the unlock and the driver
 """
 import itertools
@@ -39,11 +39,10 @@ def picture(trace: str) -> bytes:
     return bytes(itertools.chain.from_iterable(zip(red, green, blue)))
 
 
-def marks(before: bytes, after: bytes) -> int:
-    """The runs of neighbouring columns that differ."""
-    columns = {index // 3 % WIDTH for index, (old, new) in enumerate(zip(before, after))
-               if old != new}
-    return sum(column - 1 not in columns for column in columns)
+def gained(before: bytes, after: bytes) -> int:
+    """Count the columns with a pixel that has become much brighter."""
+    return len({index // 3 % WIDTH for index, (old, new) in enumerate(zip(before, after))
+                if new - old > 128})
 
 
 def drawn_during_unlock(trace: str) -> int:
@@ -55,9 +54,9 @@ def main() -> None:
     match sys.argv[1:]:
         case [trace, "shoot", file]:
             Path(file).write_bytes(HEADER + picture(Path(trace).read_text()))
-        case [trace, "marks", file]:
+        case [trace, "gained", file]:
             before = Path(file).read_bytes().removeprefix(HEADER)
-            print(marks(before, picture(Path(trace).read_text())))
+            print(gained(before, picture(Path(trace).read_text())))
         case [trace, "during-unlock"]:
             print(drawn_during_unlock(Path(trace).read_text()))
         case _:

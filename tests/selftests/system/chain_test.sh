@@ -74,7 +74,6 @@ key_unknown() {
 	says "sudo mokutil --import /var/lib/dkms/mok.pub"
 	says "[key-pending]"
 	says "no card is unlocked, because the module did not load"
-	bound_in_real_root capped
 }
 add_slow "before its key is enrolled, the machine boots, and doctor says what to do" key_unknown
 

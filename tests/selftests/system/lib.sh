@@ -61,10 +61,12 @@ inside() {
 create() {
 	local index device
 
-	mkdir -p "$SYSTEM" "$WORK/mount"
+	mkdir -p "$SYSTEM" "$WORK/mount" "$WORK/sys/bus/pci/devices"
 	for index in "${!DEVICES[@]}"; do
-		device=$WORK/sys/bus/pci/devices/0000:0$((index + 1)):00.0
+		# Behind its root port, as in tests/vm, since tcunlock knows a card by its place.
+		device=$WORK/sys/devices/pci0000:00/0000:00:0$((index + 2)).0/0000:0$((index + 1)):00.0
 		mkdir -p "$device"
+		ln -sfr "$device" "$WORK/sys/bus/pci/devices"
 		echo 0x10de >"$device/vendor"
 		echo "0x${DEVICES[index]}" >"$device/device"
 		echo 0x030000 >"$device/class"
@@ -122,7 +124,7 @@ boot() {
 STATE='for card in /sys/class/tcunlock/*; do
 	[ ! -e $card ] || echo "card $(cat $card/rate $card/outcome $card/reason | xargs)"
 done
-dmesg | grep -E "Linux version|tcunlock|nvidia|rig:|Console: switching|EXT4-fs"
+dmesg | grep -E "Linux version|tcunlock|nvidia|rig:|Console: switching|EXT4-fs|ordering cycle"
 grep -sE "DynamicPowerManagement:|RegistryDwords:" /proc/driver/nvidia/params || :
 systemctl --failed --plain --no-legend | sed "s/^/failed unit: /"'
 
@@ -150,6 +152,7 @@ all_unlocked() {
 	bound_in_real_root full
 	[ "$(grep -c "^card full unlocked confirmed" out)" = ${#DEVICES[@]} ]
 	never_says "failed unit: "
+	never_says "ordering cycle"
 }
 
 # boots_to_full_rate [SCRIPT]
@@ -178,7 +181,13 @@ dpkg_leaves_boot_alone() {
 
 # Print what the image of each kernel holds.
 # shellcheck disable=SC2016 # for the chroot's shell
-export LIST_IMAGES='for image in /boot/initrd.img-*; do zstd -dc $image | cpio --quiet -t; done'
+export LIST_IMAGES='for image in /boot/initrd.img-*; do
+	{
+		# Newer generators put what is compressed already into a plain archive, in front.
+		! cmp -s -n 6 $image <(echo 070701) || cpio --quiet -t
+		zstd -dc | cpio --quiet -t
+	} <$image
+done'
 
 # Print the unpacked size of the images.
 export IMAGE_SIZE='zstd -dc /boot/initrd.img-* | wc -c'

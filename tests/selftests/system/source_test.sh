@@ -87,7 +87,7 @@ driver_outside() {
 add_slow "with the driver outside the image, nothing is rebuilt" driver_outside
 
 vfio_inside() {
-	start_over 'vfio-pci ids=10de:2204,10de:2684'
+	start_over 'vfio-pci ids=10de:2204,10de:2684 disable_idle_d3=1'
 	leaves_boot_alone 'tcunlock enable 01:00.0 02:00.0'
 	boot "$STATE"'; dmesg | grep vfio_pci
 		for card in /sys/bus/pci/devices/0000:0[123]:00.0; do

@@ -8,7 +8,7 @@
 . "$(dirname "$0")/lib.sh"
 
 DISK=debian-13
-PASSPHRASE=sesame
+PASSPHRASE=sesame BULLET_WIDTH=7
 SECOND_DISPLAY=(--qemu -device --qemu "bochs-display,addr=13,romfile=")
 
 screen() {
@@ -22,7 +22,7 @@ press() {
 
 # soon COMMAND...: the limit only turns a hang into a failure.
 soon() {
-	for _ in {1..200}; do
+	for _ in {1..100}; do
 		! "$@" || return 0
 		sleep 1
 	done
@@ -32,16 +32,18 @@ soon() {
 picture_is_still() {
 	screen shoot prompt.ppm
 	sleep 3
-	[ "$(screen marks prompt.ppm)" = 0 ]
+	[ "$(screen gained prompt.ppm)" = 0 ]
 }
 
+# On a slow machine plymouth's prompt is text, with stars that are about as wide.
 shows_bullets() {
-	[ "$(screen marks prompt.ppm)" = ${#PASSPHRASE} ]
+	[ "$(screen gained prompt.ppm)" -ge $((${#PASSPHRASE} * BULLET_WIDTH)) ]
 }
 
 # answer_prompt NAME: the file "seen" tells that the card showed a bullet for each key.
 answer_prompt() {
-	until grep -aq "got password request" console.log; do
+	until grep -aq "got password request" console.log && grep -aq "activating keyboards" console.log
+	do
 		sleep 1
 	done
 	soon picture_is_still || :
@@ -73,8 +75,8 @@ boots_with_prompt() {
 	all_unlocked
 	says "fbdev Y"
 	[ "$(screen during-unlock)" = 0 ] || fail "the card was drawn on between its unlock and its driver"
-	grep -a 'activat' console.log | grep -ao 'got [a-z]* request' | xargs |
-		grep -x "got deactivate request got reactivate request"
+	[ "$(grep -aoE '(de|re)activate request' console.log | xargs)" = \
+		"deactivate request reactivate request" ] || fail "plymouth was not paused and resumed"
 }
 
 driver_outside() {

@@ -96,6 +96,18 @@ trials() {
 }
 add_slow "a dry boot; then a first setup unlocks, and keeps the GPU awake, for one boot only" trials
 
+# With /run/hung, the guest ends as in a crash. In the first boot, that is after it has come up.
+never_came_up() {
+	branch_off
+	boot 'touch /run/hung
+		timeout 600 sh -c "while [ -e /etc/tcunlock/booting ]; do sleep 1; done"'
+	APPEND=systemd.mask=tcunlock-up.service boots_to_full_rate 'touch /run/hung'
+	boot "$STATE; tcunlock doctor || :"
+	bound_in_real_root capped
+	says "[guard-tripped]"
+}
+add_slow "after a boot that never came up, and no other, the card is left alone" never_came_up
+
 hang_in_trial() {
 	hang 'tcunlock enable --once'
 	boot 'tcunlock report; tcunlock enable --reset-guard'
