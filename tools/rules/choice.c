@@ -23,6 +23,8 @@ static enum choice judge(const struct settings *settings, const struct entry *en
 {
 	const char *out = entry ? entry_get(entry, "out") : NULL;
 
+	if (out && entry_get(entry, ONE_BOOT_KEY) && is_word(settings->guard, "once"))
+		out = NULL;
 	if (is_word(out, choice_names[CHOICE_WRONG_RESULTS]))
 		return CHOICE_WRONG_RESULTS;
 	if (out)
@@ -111,6 +113,7 @@ void choice_leave_out(struct settings *settings, const char *address)
 {
 	struct entry *entry = ledger_find_or_add(&settings->ledger, address);
 
+	entry_set(entry, ONE_BOOT_KEY, NULL);
 	if (!entry_get(entry, "out"))
 		entry_set(entry, "out", choice_names[CHOICE_LEFT_OUT]);
 	set_chosen(settings, entry, false);

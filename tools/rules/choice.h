@@ -21,6 +21,9 @@ enum choice {
 /* The last two are also the values of an entry's "out". */
 extern const char * const choice_names[CHOICE_COUNT];
 
+/* An entry with this key is not out of the single boot that is armed. It stays out of others. */
+#define ONE_BOOT_KEY	"one_boot"
+
 /* Of the card at @address, whether or not boots are enabled. */
 enum choice choice_of(const struct settings *settings, const struct modprobe *config,
 		      const char *address);

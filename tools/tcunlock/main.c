@@ -22,7 +22,7 @@ enum {
 	OPT_JSON = UCHAR_MAX + 1, OPT_PCI_DUMP, OPT_PROFILE, OPT_ONCE, OPT_DRY_RUN, OPT_KEEP_AWAKE,
 	OPT_SAVE_BATTERY, OPT_RESET_GUARD, OPT_FORCE, OPT_FORGET,
 	OPT_ADD, OPT_GONE, OPT_PROMETHEUS, OPT_YES, OPT_RUN,
-	OPT_REPEAT, OPT_FIGURE, OPT_CHECK, OPT_ROOT, OPT_VERSION
+	OPT_REPEAT, OPT_FIGURE, OPT_MATCH, OPT_CUBLAS, OPT_SIZE, OPT_CHECK, OPT_ROOT, OPT_VERSION
 };
 
 /* The options before OPT_ROOT mean something to some commands only. */
@@ -51,6 +51,9 @@ static const struct option known[] = {
 	{ "run", required_argument, NULL, OPT_RUN },
 	{ "repeat", required_argument, NULL, OPT_REPEAT },
 	{ "figure", required_argument, NULL, OPT_FIGURE },
+	{ "match", required_argument, NULL, OPT_MATCH },
+	{ "cublas", required_argument, NULL, OPT_CUBLAS },
+	{ "size", required_argument, NULL, OPT_SIZE },
 	{ "help", no_argument, NULL, 'h' },
 	{ "version", no_argument, NULL, OPT_VERSION },
 	{}
@@ -73,8 +76,8 @@ static const struct command commands[] = {
 		.operands = "[ADDRESS...]",
 		.max_operands = INT_MAX,
 		.takes = TAKES(OPT_JSON) | TAKES(OPT_YES) | TAKES(OPT_RUN) | TAKES(OPT_REPEAT) |
-			 TAKES(OPT_FIGURE),
-		.summary = "unlock now and measure the gain; later boots stay as they were",
+			 TAKES(OPT_FIGURE) | TAKES(OPT_MATCH) | TAKES(OPT_CUBLAS) | TAKES(OPT_SIZE),
+		.summary = "unlock now and measure the gain; then offer to keep it",
 		.run = try_command,
 	}, {
 		.name = "status",
@@ -182,10 +185,14 @@ static const char options_help[] =
 	"  --gone                     disable: forget the cards that you have removed\n"
 	"  --forget                   disable: also remove the settings and the guard's marker\n"
 	"  --prometheus               status: print metrics instead of text\n"
-	"  --yes                      try: do not ask first\n"
+	"  --yes                      try: agree to its plan, but not to keeping the unlock\n"
 	"  --run LABEL -- COMMAND...  try: also time your own job, before and after\n"
 	"  --repeat N                 try --run: N timed runs of the job, after a warm-up\n"
-	"  --figure UNIT              try --run: use the rate that the job prints, such as it/s\n"
+	"  --figure JOB|UNIT          try --run: use the speed that it prints, such as comfyui\n"
+	"                             or it/s; end a server with Ctrl-C\n"
+	"  --match REGEX              try --figure UNIT: the speed is in REGEX's first group\n"
+	"  --cublas PATH              try: use this cuBLAS library, or the one in this folder\n"
+	"  --size N                   try: GEMMs of this size\n"
 	"  -h, --help                 print this\n"
 	"  --version                  print the version\n"
 	"\n"
@@ -295,6 +302,15 @@ static bool parse_options(struct options *options, int argc, char **argv)
 			break;
 		case OPT_FIGURE:
 			options->figure = optarg;
+			break;
+		case OPT_MATCH:
+			options->match = optarg;
+			break;
+		case OPT_CUBLAS:
+			options->cublas = optarg;
+			break;
+		case OPT_SIZE:
+			options->size = optarg;
 			break;
 		case OPT_ROOT:
 			options->root = optarg;

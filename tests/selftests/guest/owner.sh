@@ -19,9 +19,19 @@ with_owners_files() {
 }
 
 # The fake libraries know nothing of the simulated cards, so ask each card whether it is capped.
-# Like CUDA, open it. Small GEMMs spare the emulated CPU.
+# Like CUDA, open it. Small GEMMs and a short soak spare the emulated CPU. A job keeps the
+# fake card busy until the verifier has seen that.
 install_verifier() {
 	cp /rig/lib*.so.* /lib/x86_64-linux-gnu
+	cat >/bin/on-card <<-'END'
+		#!/bin/sh
+		: >$FAKE_LOG >/tmp/job
+		"$@"
+		status=$?
+		until grep -qx job $FAKE_LOG; do sleep 0.1; done
+		rm /tmp/job
+		exit $status
+	END
 	cat >/bin/tcunlock-verify <<-'END'
 		#!/bin/sh
 		for folder in /proc/driver/nvidia/gpus/*; do
@@ -32,16 +42,23 @@ install_verifier() {
 			0x2[2-5]*) cc=8.6 ;;
 			*) cc=8.9 ;;
 			esac
-			[ $((0x$(setpci -s $card dc.l))) = 0 ] && capped=none || capped=all
-			FAKE_CARDS="$FAKE_CARDS name=SIMULATED_$cc,address=$card,cc=$cc,sms=1,capped=$capped"
+			is_capped=$(od -An -tu4 -j $((0xdc)) -N 4 /sys/bus/pci/devices/$card/config)
+			[ $is_capped = 0 ] && capped=none || capped=all
+			FAKE_CARDS="$FAKE_CARDS name=SIMULATED_$cc,address=$card,cc=$cc,sms=1"
+			FAKE_CARDS="$FAKE_CARDS,capped=$capped,job=/tmp/job"
 		done
-		case $* in
-		*--run*) ;;
-		*) set -- --size 1024 "$@" ;;
-		esac
-		FAKE_CARDS=$FAKE_CARDS exec /rig/tcunlock-verify "$@"
+		size=--size=1024
+		for word; do
+			shift
+			case $size$word in
+			--size*--soak=*) size=--size=16; set -- "$@" --soak=1 ;;
+			--size*--) size=''; set -- "$@" -- on-card ;;
+			*) set -- "$@" "$word" ;;
+			esac
+		done
+		FAKE_CARDS=$FAKE_CARDS FAKE_LOG=/tmp/fake-log exec /rig/tcunlock-verify $size "$@"
 	END
-	chmod +x /bin/tcunlock-verify
+	chmod +x /bin/on-card /bin/tcunlock-verify
 }
 
 set_up_owner() {

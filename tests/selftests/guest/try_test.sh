@@ -9,6 +9,7 @@
 	with_owners_files "$(dirname "$0")/../../.." "${TCU_KERNEL:-6.1}" boot --card 2204 --card 2204
 
 EFI=/sys/module/efivars/parameters
+UVM=/dev/nvidia-uvm
 MODULES='nvidia_drm nvidia_modeset nvidia_uvm nvidia'
 
 set_up_owner
@@ -55,7 +56,7 @@ said() {
 	grep -q -- "$1" /tmp/said || fail "it did not say '$1'"
 }
 
-# As after a first installation, which arms one boot for every card. The job's speed is 1 on a
+# The owner has armed one boot for every card, which must stay. The job's speed is 1 on a
 # capped card and 2 on a full one, so that no clock has a say.
 one_card() {
 	echo 'options tcunlock targets=all guard=once' >/etc/modprobe.d/tcunlock.conf
@@ -71,7 +72,8 @@ one_card() {
 	said 'Verdict: capped'
 	said 'Verdict: full'
 	said 'Job mine: 2.00x'
-	said "sudo tcunlock enable $card1"
+	said 'Soak of'
+	said "sudo tcunlock enable --add $card1"
 	[ "$(cat "$EFI/writes")" -ge 2 ] || fail "the guard kept no marker"
 	expect "the EFI variables" "$(cut -d ' ' -f 1 "$EFI/variables")" TcunlockOnce
 }
@@ -86,6 +88,8 @@ then_the_other() {
 	said "$card2 was not unlocked.*booter-error"
 	expect_driver_as_before
 	expect_state "$card1" already-full found-full full
+
+	grep "$card2.*reason=booter-error" /etc/tcunlock/cards
 
 	try 1 "$card2"
 	said 'has failed in this boot'
@@ -131,11 +135,29 @@ killed() {
 	echo 0 >/sys/module/nvidia/parameters/hold_remove
 }
 
+# A twin of nvidia-uvm has the first free major while the real one loads. A reload then gets that.
+misplace_uvm() {
+	rmmod nvidia_uvm
+	sed s/nvidia_uvm/nvidia_twn/g "/lib/modules/$(uname -r)/nvidia-uvm.ko" >/tmp/twin.ko
+	insmod /tmp/twin.ko
+	/sbin/modprobe nvidia-uvm
+	rmmod nvidia_twn
+	mknod -m 660 "$UVM" c "$(awk '$2 == "nvidia-uvm" { print $1 }' /proc/devices)" 0
+	chown 0:44 "$UVM"
+}
+
 # At two binds, the files would be read twice.
 side_by_side() {
+	local major
+
 	log_files_read
 	start_driver
+	misplace_uvm
+	major=$(stat -c %t "$UVM")
 	try 0
+	[ "$(stat -c %t "$UVM")" != "$major" ] || fail "the node has its old major"
+	expect "the node's mode and owner" "$(stat -c '%a %u:%g' "$UVM")" "660 0:44"
+	true <"$UVM"
 	expect_unlocked "$card1"
 	expect_unlocked "$card2"
 	expect_driver_as_before
@@ -153,7 +175,7 @@ lost() {
 add_case "one card and a job, with the driver's options and the armed boot kept" one_card
 add_case "a card that fails gets its driver back, and is not tried twice" then_the_other
 add_case "a program that holds the driver is named, and an unseen one costs nothing" held
-add_case "two cards are unlocked side by side" side_by_side
+add_case "two cards are unlocked side by side, and a device node follows its major" side_by_side
 add_case "the driver comes back after a kill in the middle of its unload" killed
 add_case "and for the other cards, after one is lost" lost
 run_cases

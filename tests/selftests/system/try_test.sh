@@ -1,13 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 # `tcunlock try` under real systemd, udev and UEFI, with Debian's names for the driver's modules
-# and udev rules of Ubuntu's kind. It has three cards, and each is tried in another way.
+# and udev rules of Ubuntu's kind. First it is a desktop with one card, and then a server with two.
 # shellcheck disable=SC2016 # the scripts are for other shells
 
 # shellcheck source=tests/selftests/system/lib.sh
 . "$(dirname "$0")/lib.sh"
-
-CARDS=(--card 2204 --card 2204 --card 2204)
 
 WHOLE_DRIVER='dkms remove standin/1 --all
 for part in modeset drm uvm; do
@@ -28,9 +26,76 @@ cp /bin/sleep /usr/local/bin/Xorg
 for unit in nvidia-persistenced:sleep ollama:sleep gdm:Xorg; do
 	printf "%s\n" [Unit] DefaultDependencies=no [Service] Type=exec StandardInput=file:/dev/nvidia0 \
 		"ExecStart=${unit#*:} infinity" >/etc/systemd/system/${unit%:*}.service
-done
+done'
 
-cat >/usr/local/bin/tcunlock-verify <<"END"
+# The verifier that was installed, on the fake CUDA libraries.
+FAKE_CUDA='mkdir /rig
+cp /mnt/top/build/fake/lib*.so.1 /mnt/top/build/fake/cublas/* /rig
+mv /usr/local/bin/tcunlock-verify /rig
+. /mnt/top/tests/selftests/guest/owner.sh
+install_verifier'
+
+# at_terminal COMMAND: as an owner who reads each question, and says yes.
+DESKTOP='mknod -m 666 /dev/nvidia0 c 195 0
+systemctl start gdm
+at_terminal() {
+	mkfifo /run/keys
+	script -qfec "${1#sudo }" /dev/null >/run/screen </run/keys &
+	exec 3>/run/keys
+	answers=0
+	while kill -0 $! 2>/dev/null; do
+		if [ "$(grep -cF "[y/N]" /run/screen)" -gt $answers ]; then
+			echo y >&3
+			answers=$((answers + 1))
+		fi
+		sleep 1
+	done
+	tr -d "\r" </run/screen
+	echo "answers: $answers"
+	wait $!
+}'
+
+# The firmware draws its console in the card's memory.
+SCREEN=(--qemu -device --qemu "virtio-rng-pci,addr=12,romfile=$WORK/screen.rom")
+
+four_commands() {
+	local command
+
+	create initramfs-tools nvidia-current
+	inside "$WHOLE_DRIVER
+		make -s -j2 install CFLAGS=-O0 FIRMWARE=/root/payload
+		$NEIGHBOURS
+		$FAKE_CUDA"
+	use_uefi none
+	"$TOP/tests/rig/system/screen-rom" >"$WORK/screen.rom"
+
+	boot "$DESKTOP"'
+		cat /proc/fb
+		at_terminal "sudo tcunlock try"
+		cat /etc/modprobe.d/zz-nvidia-console.conf' "${SCREEN[@]}"
+	says "EFI VGA"
+	says "Verdict: capped"
+	says "answers: 1"
+	says "options nvidia_current_drm modeset=1 fbdev=1"
+	command=$(sed -n 's/^ *\(sudo tcunlock try.*\)/\1/p' out)
+
+	boot "$STATE
+		$DESKTOP
+		at_terminal '$command'"'
+		cat /etc/modprobe.d/tcunlock.conf
+		echo "console: $(cat /sys/module/nvidia_drm/parameters/* | xargs)"
+		tcunlock doctor' "${SCREEN[@]}"
+	all_unlocked
+	says "Verdict: full"
+	says 2.00x
+	says "answers: 1"
+	says "options tcunlock targets=$CARD guard=on"
+	says "console: Y Y"
+}
+add_slow "install, try, reboot, try: a desktop's only card is unlocked and kept" four_commands
+
+# It says who runs it.
+MOCK_VERIFIER='cat >/bin/tcunlock-verify <<"END"
 #!/bin/sh
 rate=$(cat /sys/class/tcunlock/${1#*=}/rate 2>/dev/null)
 echo "$(id -un) measures ${rate:-capped}"
@@ -45,11 +110,9 @@ state() {
 }'
 
 live() {
-	create initramfs-tools nvidia-current
-	inside "$WHOLE_DRIVER
-		make -s -j2 install CFLAGS=-O0 FIRMWARE=/root/payload
-		$NEIGHBOURS"
-	use_uefi none
+	inside "tcunlock disable --forget
+		rm /etc/modprobe.d/zz-nvidia-console.conf
+		$MOCK_VERIFIER"
 
 	boot "$START"'
 		rmmod nvidia_drm nvidia_modeset nvidia
@@ -72,41 +135,24 @@ live() {
 		echo 1 >/sys/module/nvidia/parameters/hold_remove
 		systemd-run -p DefaultDependencies=no --unit=login tcunlock try --yes 02:00.0
 		until dmesg | grep -q "holding the removal"; do systemctl -q is-active login; sleep 1; done
+		systemctl list-units --type=scope
 		systemctl kill --signal=KILL login
 		while systemctl -q is-active login; do sleep 1; done
 		echo 0 >/sys/module/nvidia/parameters/hold_remove
 		flock /run/tcunlock-try.lock true
 		state | diff /run/before -
-		echo "after the kill: $(cat /sys/class/tcunlock/*/rate | xargs)"
-
-		systemctl start gdm
-		tcunlock try --yes 03:00.0' "${CARDS[@]}"
-	cp out "$WORK/first"
+		echo "after the kill: $(cat /sys/class/tcunlock/*/rate | xargs)"' --card 2204 --card 2204
 	says 'RegistryDwords: "a=1;b=2"'
 	says "in the service ollama.service is using"
 	says "held: 1"
 	says "stop nvidia-persistenced.service"
 	says "nobody measures capped"
 	says "nobody measures full"
-	says "after the kill: full full capped"
+	says "after the kill: full full"
+	says "Reload of NVIDIA"
 	never_says "without this option"
 }
 add_slow "a unit is named; the driver comes back as it was, even if our unit is killed" live
-
-one_boot() {
-	cp "$WORK/first" out
-	says "The desktop (Xorg)"
-	says "The next boot, and no other, will try to unlock 0000:03:00.0."
-
-	boot "$START"'
-		systemctl start gdm
-		tcunlock try 03:00.0
-		echo "rates: $(cat /sys/class/tcunlock/*/rate | xargs)"' "${CARDS[@]}"
-	says "nobody measures full"
-	says "sudo tcunlock enable"
-	says "rates: capped capped full"
-}
-add_slow "under a desktop it arms one boot, after which the same command compares" one_boot
 
 [ -n "${TCU_ALL:-}" ] || add "try under systemd" skip "only make test-all has the time"
 run_cases

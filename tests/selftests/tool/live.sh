@@ -6,7 +6,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/machine.sh"
 
 export OTHER=0000:02:00.0
-export INSMOD="insmod /lib/modules/$RELEASE/updates/tcunlock.ko guard=on targets=$CARD keep_console=1"
+export INSMOD="insmod /lib/modules/$RELEASE/updates/tcunlock.ko targets=$CARD guard=on keep_console=1"
 export SYSTEMD_RUN="systemd-run --scope --quiet --collect \
 --description=Reload of NVIDIA's driver /bin/sh"
 
@@ -45,8 +45,8 @@ make_programs() {
 		[ $1 = nvidia ] || { : >/sys/module/nvidia/holders/$1; exit; }
 		cd /sys/class/tcunlock/*
 		echo full >rate; echo unlocked >outcome; echo confirmed >reason'
-	mock tcunlock-verify 'echo "{\"from\": \"verifier\"}"
-		read rate </sys/class/tcunlock/'$CARD'/rate; [ "$rate" = full ]'
+	mock tcunlock-verify 'echo "{\"cards\": [\"${1#*=}\"]}"
+		read rate </sys/class/tcunlock/${1#*=}/rate; [ "$rate" = full ]'
 }
 
 # The driver's devices are this machine's /dev/null and its kin, whose major number is 1.
@@ -127,11 +127,39 @@ driver_is_back() {
 
 # Its keyboard is descriptor 3, and $! is the process that plays the terminal.
 start_on_terminal() {
-	rm -f keys out
+	rm -f keys
 	mkfifo keys
-	env --default-signal SHELL=/bin/sh script -qfc "exec ${launcher[*]} '$TOOL' --root root $*" \
+	: >out
+	env --default-signal SHELL=/bin/sh script -qfec "exec ${launcher[*]} '$TOOL' --root root $*" \
 		/dev/null <keys >out &
 	exec 3>keys
+}
+
+has_asked() {
+	[ "$(grep -cF '[y/N]' out)" -ge "$1" ]
+}
+
+# converse STATUS ANSWERS ARGUMENT...: on a terminal, with a letter for each question in turn.
+converse() {
+	local i status=0
+
+	start_on_terminal "${@:3}"
+	for ((i = 0; i < ${#2}; i++)); do
+		await has_asked $((i + 1))
+		echo "${2:i:1}" >&3
+	done
+	await has_finished_or_asked $((i + 1))
+	! has_asked $((i + 1)) || fail "it asked more"
+	wait $! || status=$?
+	[ $status = "$1" ] || fail "exit status $status, not $1"
+}
+
+has_ended() {
+	! grep -qs "^State:.[RSD]" "/proc/$1/status"
+}
+
+has_finished_or_asked() {
+	has_ended $! || has_asked "$1"
 }
 
 await() {

@@ -93,10 +93,6 @@ majors_move() {
 }
 add "a CDI file that has gone stale is named, with the command that writes it" majors_move
 
-has_ended() {
-	! grep -qs "^State:.[RSD]" "/proc/$1/status"
-}
-
 # cut_short PROGRAM COMMAND: run the command while the script is in that program.
 cut_short() {
 	server

@@ -48,14 +48,55 @@ void apply_needs_ledger(const struct settings *settings)
 		die("targets=%s is not valid; see 'tcunlock doctor'", settings->targets);
 }
 
+static void keep_awake_if_wanted(struct settings *settings, const struct system *system)
+{
+	if (awake_is_wanted(settings, system))
+		awake_choose(settings, system);
+}
+
 void apply_choose(struct settings *settings, const struct system *system, const char *targets,
 		  bool once, bool dry_run)
 {
+	struct entry *entry;
+
+	for_each_entry(entry, &settings->ledger)
+		entry_set(entry, ONE_BOOT_KEY, NULL);
 	if (targets)
 		choice_set(settings, targets);
 	settings_enable(settings, once, dry_run);
-	if (awake_is_wanted(settings, system))
-		awake_choose(settings, system);
+	keep_awake_if_wanted(settings, system);
+}
+
+static bool wants_just(const struct settings *settings, const struct system *system,
+		       const struct words *addresses)
+{
+	const struct pci_card *card;
+
+	for_each_card(card, &system->cards) {
+		const char *address = card->address;
+		bool wanted = choice_of(settings, &system->modprobe, address) == CHOICE_WANTED;
+
+		if (card->model && wanted != words_has(addresses, address))
+			return false;
+	}
+	return true;
+}
+
+void apply_one_boot(struct settings *settings, const struct system *system,
+		    const struct words *addresses)
+{
+	char *list __free(text) = words_join(addresses, ",");
+	struct entry *entry;
+
+	if (!wants_just(settings, system, addresses))
+		settings_set_targets(settings, list);
+	for_each_entry(entry, &settings->ledger) {
+		bool is_let_in = words_has(addresses, entry->address) && entry_get(entry, "out");
+
+		entry_set(entry, ONE_BOOT_KEY, is_let_in && entry->present ? "yes" : NULL);
+	}
+	settings_enable(settings, system->guard.available, false);
+	keep_awake_if_wanted(settings, system);
 }
 
 /* "all" passes over a card for a guest, so naming that one takes a list. */

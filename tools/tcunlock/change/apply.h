@@ -27,6 +27,10 @@ void apply_choose(struct settings *settings, const struct system *system, const 
 void apply_add(struct settings *settings, const struct system *system, const char *addresses,
 	       bool once, bool dry_run);
 
+/* The same for a single boot, of these cards alone. Whatever keeps one out of later boots stays. */
+void apply_one_boot(struct settings *settings, const struct system *system,
+		    const struct words *addresses);
+
 /* For a change that the caller has made itself, or would have. */
 void apply_note_change(struct intent *intent);
 

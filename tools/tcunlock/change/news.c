@@ -77,21 +77,35 @@ static void note_marker(struct ledger *ledger, const struct guard *guard)
 	}
 }
 
+/* The single boot is over once its ticket is used, and its unlock has gone or never came. */
+static void end_one_boot(struct entry *entry, const struct guard *guard)
+{
+	struct card_state state;
+
+	card_state_read(&state, entry->address);
+	if (!guard->has_ticket && !is_word(state.rate, "full"))
+		entry_set(entry, ONE_BOOT_KEY, NULL);
+	card_state_free(&state);
+}
+
 static void gather(struct ledger *ledger, const struct guard *guard)
 {
 	struct entry *entry;
 
 	if (guard->marker)
 		note_marker(ledger, guard);
-	for_each_entry(entry, ledger)
+	for_each_entry(entry, ledger) {
 		if (entry->present)
 			note_attempt(entry);
+		end_one_boot(entry, guard);
+	}
 }
 
 static void note_results(struct entry *entry, bool right)
 {
 	const char *wrong = choice_names[CHOICE_WRONG_RESULTS];
 
+	entry_set(entry, ONE_BOOT_KEY, NULL);
 	if (!right) {
 		set_today(entry, "wrong_results");
 		entry_set(entry, "out", wrong);

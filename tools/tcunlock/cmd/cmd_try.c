@@ -1,207 +1,62 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* tcunlock try: measure, unlock and measure again, now if that can be done, or across one boot. */
-#include <stdio.h>
-#include <termios.h>
 #include <unistd.h>
 
+#include "boot/console.h"
 #include "change/apply.h"
-#include "command.h"
+#include "change/news.h"
 #include "doctor/checklist.h"
 #include "doctor/next_boot.h"
 #include "lib/run.h"
+#include "lib/shell.h"
+#include "lib/tree.h"
 #include "live/child.h"
 #include "live/reload.h"
 #include "live/tuning.h"
-#include "live/verifier.h"
 #include "operands.h"
 #include "show_findings.h"
-#include "show_try.h"
+#include "trial.h"
 
-#define NOTHING_CHANGED	"nothing was changed"
+enum result { UNCHANGED, GOOD, UNPROVEN, FULL_ALREADY, REBOOT, FAILED };
 
-enum result { UNCHANGED, FULL, REBOOT, FAILED };
-
-static const char * const result_names[] = {
-	[UNCHANGED]	= "unchanged",
-	[FULL]		= "full",
-	[REBOOT]	= "reboot",
-	[FAILED]	= "failed",
-};
-
-struct trial {
-	const struct options *options;
-	struct routes routes;
-	json_t *report;		/* NULL for text */
-	struct words job;	/* the verifier's arguments for it, if there is one */
-	bool has_baseline;	/* so the verifier is known to work */
-	char *next_command;
+static const struct {
+	const char *keyword;
+	bool ok;
+} results[] = {
+	[UNCHANGED]	= { "unchanged", false },
+	[GOOD]		= { "full", true },
+	[UNPROVEN]	= { "full", true },
+	[FULL_ALREADY]	= { "full", true },
+	[REBOOT]	= { "reboot", true },
+	[FAILED]	= { "failed", false },
 };
 
 static void free_trial(struct trial *trial)
 {
 	free(trial->next_command);
-	free_words(&trial->job);
 	free_routes(&trial->routes);
 }
 
-static void parse_job(struct words *job, const struct options *options)
+static enum result prove(const struct trial *trial, const struct words *cards)
 {
-	char **word;
+	static const enum result of_proof[] = {
+		[PROOF_GOOD] = GOOD, [PROOF_LACKING] = UNPROVEN, [PROOF_FAILED] = FAILED,
+	};
 
-	if (!options->run_label) {
-		if (options->repeat || options->figure)
-			usage_error("--repeat and --figure go with --run");
-		return;
-	}
-	if (!options->job || !*options->job)
-		usage_error("--run LABEL needs a command after '--'");
-
-	words_add(job, "--run=%s", options->run_label);
-	if (options->repeat)
-		words_add(job, "--repeat=%s", options->repeat);
-	if (options->figure)
-		words_add(job, "--figure=%s", options->figure);
-	words_add(job, "--");
-	for (word = options->job; *word; word++)
-		words_add(job, "%s", *word);
-}
-
-static bool owner_agrees(const struct trial *trial, const char *question, const char *if_not)
-{
-	char *answer __free(text) = NULL;
-	size_t size = 0;
-
-	if (trial->options->yes)
-		return true;
-	if (trial->report || !isatty(STDIN_FILENO)) {
-		complain(NOTHING_CHANGED "; %s, add --yes to go on",
-			 trial->report ? "with --json" : "without a terminal");
-		return false;
-	}
-
-	/* What was typed before the question is no answer to it. */
-	tcflush(STDIN_FILENO, TCIFLUSH);
-	fprintf(stderr, "\n%s [y/N] ", question);
-	if (getline(&answer, &size, stdin) > 0 && matches(answer, "*( )[yY]?([eE][sS])*([ \r\n])"))
-		return true;
-	complain("%s", if_not);
-	return false;
-}
-
-static void leave_out(const struct trial *trial, const char *keyword, const char *sentence)
-{
-	if (trial->report)
-		json_push(json_object_get(trial->report, "left_out"), json_text(keyword));
-	tell(trial->report, "%s", sentence);
-}
-
-/* In JSON, the verifier's own report goes under @key. */
-static enum status measure(const struct trial *trial, const struct words *cards,
-			   const struct words *job, const char *key)
-{
-	json_t *json = NULL;
-	enum status status;
-
-	tell_break(trial->report);
-	status = verifier_run(cards, job ?: &(struct words){}, trial->report ? &json : NULL);
-	if (json)
-		json_put(trial->report, key, json);
-	return status;
-}
-
-static bool time_job(const struct trial *trial, const struct words *cards, const char *key)
-{
-	return !trial->job.count || measure(trial, cards, &trial->job, key) <= STATUS_CAPPED;
-}
-
-/* Returns STATUS_CAPPED to go on. Once a card is unlocked, a new baseline takes a power-off. */
-static enum status take_baseline(struct trial *trial)
-{
-	const struct words *cards = &trial->routes.cards[trial->routes.taken];
-	enum status status;
-
-	tell_break(trial->report);
-	tell(trial->report, "Measuring before the unlock...");
-	status = measure(trial, cards, NULL, "before");
-	trial->has_baseline = status != STATUS_CANNOT_RUN;
-	if (status == STATUS_FULL)
-		return status;
-	if (status == STATUS_WRONG) {
-		complain("a card gives wrong results as it is, so " NOTHING_CHANGED);
-		return status;
-	}
-	if (!time_job(trial, cards, "job_before")) {
-		complain("your job could not be timed, so %s; fix that, or leave out --run",
-			 NOTHING_CHANGED);
-		return STATUS_CANNOT_RUN;
-	}
-	if (status == STATUS_CAPPED)
-		return status;
-
-	leave_out(trial, "baseline", trial->has_baseline ?
-		  "That measurement is in doubt, so there may be nothing to compare with." :
-		  "tcunlock-verify could not measure, so there will be nothing to compare with.");
-	return owner_agrees(trial, "Go on all the same?", NOTHING_CHANGED) ? STATUS_CAPPED :
-									     STATUS_CANNOT_RUN;
-}
-
-/* No command is needed if every boot unlocks these cards already. Nor may it drop another. */
-static void choose_keep_command(struct trial *trial, const struct words *full)
-{
-	const struct routes *routes = &trial->routes;
-	struct words kept __free(words) = {};
-	char *choice __free(text) = NULL;
-	const struct pci_card *card;
-	struct settings saved;
-
-	settings_read(&saved);
-	for_each_card(card, &routes->system.cards)
-		if (words_has(full, card->address) ||
-		    words_has(&routes->cards[ROUTE_MEASURE], card->address) ||
-		    (card->model && routes->every_boot && settings_name(&saved, card->address)))
-			words_add(&kept, "%s", card->address);
-	settings_free(&saved);
-
-	choice = routes_choice(routes, &kept, " ");
-	if (choice || !routes->every_boot)
-		trial->next_command = xasprintf("sudo tcunlock enable%s%s", choice ? " " : "",
-						choice ?: "");
-}
-
-/* The registers say full. The measurement has the last word. */
-static enum result compare(struct trial *trial, const struct words *cards)
-{
-	enum status status;
-
-	tell(trial->report, "Measuring after the unlock...");
-	status = measure(trial, cards, NULL, "after");
-	if (status == STATUS_WRONG)
-		complain("a card gives wrong results; do not use it, and power the machine off");
-	else if (status == STATUS_CAPPED)
-		complain("a card's registers say full rate, but it does not measure so");
-	else if (status == STATUS_CANNOT_RUN && trial->has_baseline)
-		complain("the cards could be measured before the unlock, and cannot now");
-	else if (!time_job(trial, cards, "job_after"))
-		complain("your job could not be timed after the unlock; run this again for that");
-	else if (status != STATUS_FULL)
-		leave_out(trial, "comparison",
-			  "Only the registers say full rate: no measurement has confirmed it.");
-
-	if (has_complained())
-		return FAILED;
-	choose_keep_command(trial, cards);
-	return FULL;
+	return of_proof[trial_measure_after(trial, cards)];
 }
 
 static bool is_blocked(const struct trial *trial, const struct findings *findings)
 {
+	bool blocked = findings_count(findings, BLOCKER);
+
 	if (trial->report)
 		json_put(trial->report, "findings", findings_json(findings, NOTE));
 	else
 		findings_print(findings, NOTE);
-	if (findings_count(findings, BLOCKER))
+	if (blocked)
 		complain(NOTHING_CHANGED ", because of the blockers");
-	return has_complained();
+	return blocked;
 }
 
 /* Returns false if there is no knowing what a reload would undo. */
@@ -212,7 +67,7 @@ static bool read_tuning(struct words *tuning, const struct routes *routes)
 	free_words(tuning);
 	if (!routes->stack.modules.count || tuning_read(tuning, has_daemon))
 		return true;
-	complain("nvidia-smi cannot read the power limits, so no card is put under load");
+	complain("nvidia-smi cannot read the power limits, so " NOTHING_CHANGED);
 	return false;
 }
 
@@ -240,105 +95,139 @@ static bool tuning_is_back(const struct trial *trial, const struct words *before
 	return is_back;
 }
 
-static enum result unlock_and_compare(struct trial *trial, const struct words *tuning)
+static enum result unlock_and_prove(const struct trial *trial, const struct words *tuning)
 {
 	const struct routes *routes = &trial->routes;
 	struct words remarks __free(words) = {};
 	struct words full __free(words) = {};
+	bool is_tuned, has_all;
 	const char *remark;
 	enum reload reload;
-	bool is_tuned;
+	enum result result;
 
 	tell_break(trial->report);
 	tell(trial->report,
 	     "Unlocking. The driver comes back even if this command is interrupted...");
 	reload = reload_unlock(routes, tuning, &remarks);
+	news_remember();
 	if (reload != RELOAD_CALLED_OFF)
 		show_outcomes(trial->report, routes, &full);
 	for_each_word(remark, &remarks)
 		tell(trial->report, "%s", remark);
+
+	has_all = full.count == routes->cards[ROUTE_LIVE].count;
+	if (!has_all && reload != RELOAD_CALLED_OFF)
+		complain("%s card was unlocked", full.count ? "not every" : "no");
 	is_tuned = tuning_is_back(trial, tuning);
 	if (reload == RELOAD_CALLED_OFF)
 		return UNCHANGED;
-
-	if (full.count < routes->cards[ROUTE_LIVE].count)
-		complain("%s card was unlocked", full.count ? "not every" : "no");
 	if (!full.count || !is_tuned || reload != RELOAD_DONE)
 		return FAILED;
+
 	tell_break(trial->report);
-	return compare(trial, &full);
+	result = prove(trial, &full);
+	return has_all ? result : FAILED;
 }
 
-static enum result found_full(struct trial *trial)
+static void tell_what_is_lacking(const struct trial *trial)
 {
-	tell_break(trial->report);
-	tell(trial->report, "That is full rate already, so there is nothing to unlock.");
-	return FULL;
+	if (!trial->routes.system.guard.available)
+		trial_leave_out(trial, "guard",
+				"Without EFI variables there is no boot guard, so a hang would leave no trace.");
+	else if (is_word(trial->routes.wanted.guard, "off"))
+		trial_leave_out(trial, "guard",
+				"You have switched the boot guard off, so a hang would leave no trace.");
+	if (!has_program("nvidia-smi"))
+		trial_leave_out(trial, "tuning",
+				"Without nvidia-smi, a power limit can be neither read nor put back.");
+	if (!systemd_is_running())
+		trial_leave_out(trial, "services",
+				"Without systemd, none of NVIDIA's services is stopped or started.");
 }
 
 static enum result try_live(struct trial *trial)
 {
 	struct words tuning __free(words) = {};
 	struct routes *routes = &trial->routes;
-	enum status status;
+	enum baseline baseline;
 
 	if (!read_tuning(&tuning, routes))
 		return UNCHANGED;
-	show_live_plan(trial->report, routes, &tuning, trial->options->run_label);
-	if (!routes->system.guard.available)
-		leave_out(trial, "guard",
-			  "Without EFI variables there is no boot guard, so a hang would leave no trace.");
-	if (!has_program("nvidia-smi"))
-		leave_out(trial, "tuning",
-			  "Without nvidia-smi, a power limit can be neither read nor put back.");
-	if (!systemd_is_running())
-		leave_out(trial, "services",
-			  "Without systemd, none of NVIDIA's services is stopped or started.");
-	if (!owner_agrees(trial, "Go on?", NOTHING_CHANGED))
+	show_live_plan(trial->report, routes, &tuning, trial->options);
+	tell_what_is_lacking(trial);
+	if (!trial_may_go_on(trial, "Go on?"))
 		return UNCHANGED;
 
-	status = take_baseline(trial);
-	if (status != STATUS_CAPPED)
-		return status == STATUS_FULL ? found_full(trial) : UNCHANGED;
+	baseline = trial_measure_before(trial);
+	if (baseline != BASELINE_GO_ON)
+		return baseline == BASELINE_FULL ? FULL_ALREADY : UNCHANGED;
 
 	routes_look_again(routes);
 	if (routes->users.others.count && is_blocked(trial, &routes->users.others))
 		return UNCHANGED;
-	if (!read_tuning(&tuning, routes))
-		return UNCHANGED;
-	return unlock_and_compare(trial, &tuning);
+	return read_tuning(&tuning, routes) ? unlock_and_prove(trial, &tuning) : UNCHANGED;
 }
 
-static bool arm_one_boot(const struct routes *routes, json_t *report)
+static bool mend_console(const struct trial *trial)
 {
-	char *targets __free(text) = routes_choice(routes, &routes->cards[ROUTE_BOOT], ",");
+	char *text __free(text) = xasprintf("%s\n", trial->routes.console_fix);
+	int err = tree_write(SETTINGS_FOLDER, CONSOLE_OPTIONS_NAME, text);
+
+	if (err)
+		complain("cannot write " CONSOLE_OPTIONS_PATH ": %s", strerror(-err));
+	else
+		tell(trial->report, "Wrote " CONSOLE_OPTIONS_PATH ".");
+	return !err;
+}
+
+static bool arm_one_boot(const struct trial *trial)
+{
 	struct intent intent __free(intent) = {};
 	const char *path;
 	bool armed;
 
 	apply_begin(&intent, false);
-	apply_choose(&intent.settings, &intent.system, targets, true, false);
+	apply_one_boot(&intent.settings, &intent.system, &trial->routes.cards[ROUTE_BOOT]);
 	armed = apply_settings(&intent);
 	for_each_word(path, &intent.rebuilt)
-		tell(report, "Rebuilt %s.", path);
+		tell(trial->report, "Rebuilt %s.", path);
 	return armed;
+}
+
+/* Nobody is asked for a reboot that doctor knows to be useless. */
+static bool boot_is_in_vain(const struct routes *routes)
+{
+	const char *address;
+
+	for_each_word(address, &routes->cards[ROUTE_BOOT])
+		if (!findings_first(&routes->findings, STOPS, address))
+			return false;
+	complain("until those findings are fixed a boot unlocks no card, so " NOTHING_CHANGED);
+	return true;
 }
 
 static enum result try_at_boot(struct trial *trial)
 {
-	enum status status;
+	const struct routes *routes = &trial->routes;
+	struct words tuning __free(words) = {};
+	enum baseline baseline;
 
-	show_boot_plan(trial->report, &trial->routes, trial->options->run_label);
-	if (!owner_agrees(trial, "Go on?", NOTHING_CHANGED))
+	if (boot_is_in_vain(routes))
+		return UNCHANGED;
+	if (routes->stack.modules.count)
+		tuning_read(&tuning, false);
+	show_boot_plan(trial->report, routes, &tuning, trial->options);
+	if (!trial_may_go_on(trial, "Go on?"))
 		return UNCHANGED;
 
-	status = take_baseline(trial);
-	if (status != STATUS_CAPPED)
-		return status == STATUS_FULL ? found_full(trial) : UNCHANGED;
-	if (!trial->routes.every_boot && !arm_one_boot(&trial->routes, trial->report))
-		return FAILED;
-	trial->next_command = xstrdup("sudo reboot");
-	return REBOOT;
+	baseline = trial_measure_before(trial);
+	if (baseline != BASELINE_GO_ON)
+		return baseline == BASELINE_FULL ? FULL_ALREADY : UNCHANGED;
+
+	tell_break(trial->report);
+	if (routes->console_fix && !mend_console(trial))
+		return UNCHANGED;
+	return routes->every_boot || arm_one_boot(trial) ? REBOOT : FAILED;
 }
 
 static enum result take_route(struct trial *trial)
@@ -353,7 +242,7 @@ static enum result take_route(struct trial *trial)
 	case ROUTE_LIVE:
 		return try_live(trial);
 	case ROUTE_MEASURE:
-		return compare(trial, &routes->cards[ROUTE_MEASURE]);
+		return prove(trial, &routes->cards[ROUTE_MEASURE]);
 	case ROUTE_BOOT:
 		return try_at_boot(trial);
 	default:
@@ -362,63 +251,160 @@ static enum result take_route(struct trial *trial)
 	}
 }
 
-/* From the system as it now is. An earlier command may have armed a boot, whatever we did. */
-static void tell_what_follows(struct trial *trial, enum result result)
+static void tell_command(struct trial *trial, const char *lead, char *command)
+{
+	trial->next_command = command;
+	tell(trial->report, "%s", lead);
+	tell(trial->report, "    %s", command);
+}
+
+/* The owner's command, but for --yes and --json, which would keep it from offering more. */
+static char *same_command(const struct options *options)
+{
+	char *folder __free(text) = options->run_label || options->cublas ? getcwd(NULL, 0) : NULL;
+	char *quoted __free(text) = folder ? shell_quote(folder) : NULL;
+	struct words arguments __free(words) = {};
+	struct words command __free(words) = {};
+	const char *word;
+
+	operands_addresses(&arguments, options);
+	trial_gemm_arguments(&arguments, options);
+	trial_job_arguments(&arguments, options);
+
+	/* Those may name files in this folder. */
+	if (folder)
+		words_add(&command, "cd %s &&", quoted);
+	words_add(&command, "sudo tcunlock try");
+	for_each_word(word, &arguments) {
+		char *argument __free(text) = shell_quote(word);
+
+		words_add(&command, "%s", argument);
+	}
+	return words_join(&command, " ");
+}
+
+static void tell_of_reboot(struct trial *trial)
+{
+	char *command __free(text) = same_command(trial->options);
+
+	tell_command(trial, "Now reboot:", xstrdup("sudo reboot"));
+	tell(trial->report, "Then, to see the gain%s:",
+	     trial->options->run_label ? ", in the same environment as now" : "");
+	tell(trial->report, "    %s", command);
+	if (trial->report)
+		json_put(trial->report, "after_reboot", json_text(command));
+}
+
+/* Not one that every boot unlocks already, nor one whose wrong results still stand. */
+static void list_cards_to_keep(struct words *cards, const struct routes *routes,
+			       const struct scenario *now)
+{
+	const char *address;
+
+	for_each_word(address, &routes->cards[routes->taken]) {
+		enum choice choice = scenario_choice(now, address);
+
+		if (choice == CHOICE_WANTED ? !routes->every_boot : choice != CHOICE_WRONG_RESULTS)
+			words_add(cards, "%s", address);
+	}
+}
+
+/* Returns false if the owner said yes, and that failed. */
+static bool offer_to_keep(struct trial *trial, const struct scenario *now, bool is_good)
+{
+	struct words cards __free(words) = {};
+	char *list __free(text) = NULL;
+
+	list_cards_to_keep(&cards, &trial->routes, now);
+	if (!cards.count)
+		return true;
+
+	show_keeping(trial->report, now->system, &cards);
+	if (is_good && trial_ask(trial, "Keep the unlock, at every boot?"))
+		return !enable_command(&(struct options){
+			.add = true, .operands = cards.word, .operand_count = (int)cards.count,
+		});
+
+	list = words_join(&cards, " ");
+	tell_command(trial, is_good ? "To have the unlock at every boot:" :
+		     "To have the unlock at every boot, unchecked as it is:",
+		     xasprintf("sudo tcunlock enable --add %s", list));
+	return true;
+}
+
+/* From the system as it now is. Returns false if a further step has failed. */
+static bool conclude(struct trial *trial, enum result result)
 {
 	struct findings findings __free(findings) = {};
-	struct system now __free(system) = {};
-	const struct scenario scenario = scenario_of(&now);
+	struct system system __free(system) = {};
 	char *next_boot __free(text) = NULL;
-	const char *lead = "To have the unlock at every boot:";
+	const struct scenario now = scenario_of(&system);
 
-	system_read(&now);
-	guard_look_closer(&now.guard);
-	checklist_run(&findings, &scenario);
-	next_boot = describe_next_boot(&scenario, &findings);
+	system_read(&system);
+	guard_look_closer(&system.guard);
+	checklist_run(&findings, &now);
+	next_boot = describe_next_boot(&now, &findings);
 	tell_break(trial->report);
+	if (result == FULL_ALREADY)
+		tell(trial->report, "That is full rate already, so there is nothing to unlock.");
 	tell(trial->report, "%s", next_boot);
 
-	if (result == REBOOT) {
-		lead = "Reboot, and then run this same command again to see the gain:";
-	} else if (result == FAILED) {
-		lead = "For each card's state, and what to do next:";
-		trial->next_command = xstrdup("tcunlock status");
-	}
-	if (trial->next_command) {
-		tell(trial->report, "%s", lead);
-		tell(trial->report, "    %s", trial->next_command);
-	}
+	if (result == GOOD || result == UNPROVEN)
+		return offer_to_keep(trial, &now, result == GOOD);
+	if (result == REBOOT)
+		tell_of_reboot(trial);
+	else if (result == FAILED)
+		tell_command(trial, "For each card's state, and what to do next:",
+			     xstrdup("tcunlock status"));
+	else if (result == UNCHANGED && scenario_plan(&now) == PLAN_TRIAL)
+		tell(trial->report, "That was armed earlier. To undo it: sudo tcunlock disable");
+	return true;
 }
 
 static json_t *new_report(void)
 {
-	return json_pack("{s:[], s:[], s:[], s:n, s:n, s:n, s:n}", "messages", "left_out", "lost",
-			 "before", "after", "job_before", "job_after");
+	return json_pack("{s:[], s:[], s:[], s:n, s:n, s:n, s:n, s:n, s:n}", "messages", "left_out",
+			 "lost", "before", "after", "job_before", "job_after", "soak",
+			 "after_reboot");
+}
+
+static void check_usage(const struct options *options)
+{
+	if (!options->run_label && (options->repeat || options->figure || options->match))
+		usage_error("--repeat, --figure and --match go with --run");
+	if (options->run_label && !*options->job)
+		usage_error("--run LABEL needs a command after '--'");
 }
 
 int try_command(const struct options *options)
 {
 	struct trial trial __free(trial) = { .options = options };
+	const struct system *system = &trial.routes.system;
 	struct words named __free(words) = {};
 	enum result result;
+	bool ok;
 
 	operands_addresses(&named, options);
-	parse_job(&trial.job, options);
+	check_usage(options);
 	reload_lock();
+
+	/* The module forgets a failure when it is loaded again, as it may be below. */
+	news_remember();
 	routes_find(&trial.routes, &named);
 
 	trial.report = options->json ? new_report() : NULL;
 	result = take_route(&trial);
-	if (result != UNCHANGED)
-		tell_what_follows(&trial, result);
+	ok = results[result].ok;
+	if (result != UNCHANGED || is_armed(plan_of(&system->settings, &system->guard)))
+		ok &= conclude(&trial, result);
 
 	if (trial.report) {
-		json_put(trial.report, "ok", json_boolean(!has_complained()));
-		json_put(trial.report, "result", json_text(result_names[result]));
+		json_put(trial.report, "ok", json_boolean(ok));
+		json_put(trial.report, "result", json_text(results[result].keyword));
 		json_put(trial.report, "route", json_text(route_names[trial.routes.taken]));
 		json_put(trial.report, "cards", candidates_json(&trial.routes));
 		json_put(trial.report, "next_command", json_text(trial.next_command));
 		json_report(trial.report);
 	}
-	return has_complained() ? EXIT_FAILURE : EXIT_SUCCESS;
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

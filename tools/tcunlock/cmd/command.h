@@ -20,9 +20,12 @@ struct options {
 	bool forget;
 	bool prometheus;
 	bool yes;
-	const char *run_label;		/* this and the next three are for the verifier */
+	const char *cublas;		/* from here to "job", they are for the verifier */
+	const char *size;
+	const char *run_label;
 	const char *repeat;
 	const char *figure;
+	const char *match;
 	char **job;			/* with --run, the words after "--", and then NULL */
 	const char *root;
 	const char *pci_dump;

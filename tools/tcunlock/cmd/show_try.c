@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "boot/console.h"
+#include "change/apply.h"
 #include "change/rebuild.h"
+#include "doctor/checklist.h"
 #include "doctor/reasons.h"
 #include "host/module_state.h"
 #include "show_try.h"
@@ -73,14 +75,19 @@ void show_candidates(json_t *report, const struct routes *routes)
 		tell_break(report);
 }
 
-static void tell_baseline_step(json_t *report, const char *job)
+static void tell_baseline_step(json_t *report, const struct options *options)
 {
+	const char *job = options->run_label;
+
 	tell(report, "  - measure the capped rate%s%s", job ? ", and time your job, " : "",
 	     job ?: "");
+	if (options->figure && !options->repeat)
+		tell(report,
+		     "    (each time, if it is a server, do your work four times or more, and press Ctrl-C)");
 }
 
 static void show_live_steps(json_t *report, const struct routes *routes,
-			    const struct words *tuning, const char *job)
+			    const struct words *tuning, const struct options *options)
 {
 	char *cards __free(text) = words_join(&routes->cards[ROUTE_LIVE], ", ");
 	char *helpers __free(text) = words_join(&routes->users.helpers, ", ");
@@ -88,7 +95,7 @@ static void show_live_steps(json_t *report, const struct routes *routes,
 	const char *setting;
 
 	tell(report, "This unlocks %s now, and leaves later boots as they are. It will:", cards);
-	tell_baseline_step(report, job);
+	tell_baseline_step(report, options);
 	if (*helpers)
 		tell(report, "  - stop %s", helpers);
 	tell(report, "  - unload NVIDIA's driver (%s), which takes it from every card",
@@ -98,7 +105,8 @@ static void show_live_steps(json_t *report, const struct routes *routes,
 		tell(report, "  - start %s again", helpers);
 	for_each_word(setting, tuning)
 		tell(report, "  - put back your own setting: nvidia-smi %s", setting);
-	tell(report, "  - measure again, and compare");
+	tell(report, "  - measure again, compare, and check results under load for %d s a card",
+	     SOAK_SECONDS);
 }
 
 static void tell_of_screen(json_t *report, const struct routes *routes)
@@ -115,9 +123,9 @@ static void tell_of_screen(json_t *report, const struct routes *routes)
 }
 
 void show_live_plan(json_t *report, const struct routes *routes, const struct words *tuning,
-		    const char *job)
+		    const struct options *options)
 {
-	show_live_steps(report, routes, tuning, job);
+	show_live_steps(report, routes, tuning, options);
 	tell_break(report);
 	tell(report,
 	     "Clock locks, clock offsets and fan speeds are lost with the driver, and are not put back.");
@@ -128,25 +136,61 @@ void show_live_plan(json_t *report, const struct routes *routes, const struct wo
 	tell(report, "If the unlock goes wrong, the machine may hang or need a power-off.");
 }
 
-void show_boot_plan(json_t *report, const struct routes *routes, const char *job)
+static void tell_of_rebuild(json_t *report, const struct scenario *scenario)
 {
-	char *cards __free(text) = words_join(&routes->cards[ROUTE_BOOT], ", ");
-	struct words rebuild __free(words) = {};
+	struct words sentences __free(words) = {};
 	const char *sentence;
 
+	rebuild_foretell(&sentences, scenario);
+	for_each_word(sentence, &sentences)
+		tell(report, "%s", sentence);
+}
+
+void show_boot_plan(json_t *report, const struct routes *routes, const struct words *tuning,
+		    const struct options *options)
+{
+	char *cards __free(text) = words_join(&routes->cards[ROUTE_BOOT], ", ");
+	const char *setting;
+
 	tell(report, "So %s cannot be unlocked without a reboot. Instead, this will:", cards);
-	tell_baseline_step(report, job);
+	tell_baseline_step(report, options);
+	if (routes->console_fix)
+		tell(report, "  - have nvidia-drm give a console from now on, with '%s' in %s",
+		     routes->console_fix, CONSOLE_OPTIONS_PATH);
 	if (routes->every_boot) {
-		tell(report, "  - change nothing, since you have enabled the unlock at every boot");
+		tell(report, "  - leave the unlock to the next boot, since you have enabled it");
 	} else {
 		tell(report, "  - have the next boot, and no other, unlock it");
-		rebuild_foretell(&rebuild, &routes->scenario);
+		tell_of_rebuild(report, &routes->scenario);
 	}
-	for_each_word(sentence, &rebuild)
-		tell(report, "%s", sentence);
 	tell(report, "After you reboot, the same command finishes the comparison.");
+	if (tuning->count)
+		tell(report, "First make these settings again, unless your system does at boot:");
+	for_each_word(setting, tuning)
+		tell(report, "    sudo nvidia-smi %s", setting);
 	tell_break(report);
 	tell(report, UNPROVEN " If that boot hangs, power off and start again.");
+}
+
+void show_keeping(json_t *report, const struct system *system, const struct words *cards)
+{
+	char *addresses __free(text) = words_join(cards, ",");
+	struct findings findings __free(findings) = {};
+	struct scenario kept = scenario_of(system);
+	const struct finding *finding;
+	struct settings wanted;
+
+	settings_read(&wanted);
+	apply_add(&wanted, system, addresses, false, false);
+	kept.settings = &wanted;
+	kept.will_rebuild = true;
+
+	checklist_run(&findings, &kept);
+	for_each_finding(finding, &findings)
+		if (finding->flags & (STOPS | COSTS_LATER))
+			tell(report, "%s", finding->text);
+	tell_of_rebuild(report, &kept);
+	settings_free(&wanted);
 }
 
 void show_outcomes(json_t *report, const struct routes *routes, struct words *full)

@@ -3,8 +3,12 @@
 #ifndef SHOW_TRY_H
 #define SHOW_TRY_H
 
+#include "command.h"
 #include "lib/output.h"
 #include "live/routes.h"
+
+/* For how long a card's results are checked under load. */
+#define SOAK_SECONDS	30
 
 /* Print a line, or add it to @report's "messages". */
 __printf(2, 3) void tell(json_t *report, const char *format, ...);
@@ -15,10 +19,14 @@ void tell_break(json_t *report);
 /* Each card, and whatever keeps it from a live try. */
 void show_candidates(json_t *report, const struct routes *routes);
 
-/* @tuning is what tuning_read() gave, and @job the label of the owner's job or NULL. */
+/* @tuning is what tuning_read() gave. */
 void show_live_plan(json_t *report, const struct routes *routes, const struct words *tuning,
-		    const char *job);
-void show_boot_plan(json_t *report, const struct routes *routes, const char *job);
+		    const struct options *options);
+void show_boot_plan(json_t *report, const struct routes *routes, const struct words *tuning,
+		    const struct options *options);
+
+/* What it would cost to have @cards unlocked at every boot. */
+void show_keeping(json_t *report, const struct system *system, const struct words *cards);
 
 /* How the module's attempt on each live card ended. Those at full rate go to @full. */
 void show_outcomes(json_t *report, const struct routes *routes, struct words *full);

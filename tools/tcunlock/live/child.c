@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -102,7 +103,14 @@ static __noreturn void exec_as_user(const struct words *argv)
 	give_up(argv->word[0], err ? -err : errno);
 }
 
-int child_run_as_user(const struct words *argv, bool takes_ctrl_c, char **output)
+static atomic_bool has_seen_ctrl_c;
+
+static void note_ctrl_c(int number __always_unused)
+{
+	has_seen_ctrl_c = true;
+}
+
+int child_run_as_user(const struct words *argv, bool *ctrl_c, char **output)
 {
 	int fd = output ? memory_file() : STDOUT_FILENO, status;
 	pid_t child = start(fd);
@@ -110,12 +118,14 @@ int child_run_as_user(const struct words *argv, bool takes_ctrl_c, char **output
 
 	if (!child)
 		exec_as_user(argv);
-	if (!takes_ctrl_c)
+	if (!ctrl_c)
 		return finish(child, fd, output);
 
-	usual = signal(SIGINT, SIG_IGN);
+	has_seen_ctrl_c = false;
+	usual = signal(SIGINT, note_ctrl_c);
 	status = finish(child, fd, output);
 	signal(SIGINT, usual);
+	*ctrl_c = has_seen_ctrl_c;
 	return status;
 }
 

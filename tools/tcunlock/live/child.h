@@ -18,9 +18,9 @@ int child_run(const struct words *argv, char **output);
 
 /*
  * Run @argv as the user who called sudo, on our terminal. With @output, its standard output
- * goes there instead. With @takes_ctrl_c, that key ends only the child, and we go on.
+ * goes there instead. With @ctrl_c, that key ends only the child, and is reported there.
  */
-int child_run_as_user(const struct words *argv, bool takes_ctrl_c, char **output);
+int child_run_as_user(const struct words *argv, bool *ctrl_c, char **output);
 
 /*
  * Run a shell @script as root, with only these @variables, out of reach of whatever may end this

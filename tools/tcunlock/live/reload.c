@@ -77,6 +77,8 @@ static void describe_module(struct words *variables, const struct routes *routes
 	const char *address;
 	size_t i;
 
+	words_add(&parameters, "guard=%s", is_word(routes->wanted.guard, "off") ? "off" : "on");
+
 	/* As at a boot. The module can see a console on a card where we cannot. */
 	words_add(&parameters, "keep_console=%d",
 		  console_foresee(&routes->system, routes->kernel).left_alone);

@@ -39,7 +39,7 @@ OPTIONS_FILE=/run/modprobe.d/zzz-tcunlock-try.conf
 # With insmod, so that nothing in modprobe.d applies: targets= there could widen the choice,
 # and guard=once would use up the ticket of an armed boot.
 load_module() {
-	insmod "$OUR_MODULE" guard=on "targets=$1" $PARAMETERS
+	insmod "$OUR_MODULE" "targets=$1" $PARAMETERS
 }
 
 # Those cards must still be unlocked again after a suspend.

@@ -31,6 +31,17 @@ static __printf(4, 5) bool divert(struct candidate *candidate, enum route route,
 	return true;
 }
 
+/* The line of modprobe.d that would let the next boot unlock the console's card; or NULL. */
+static char *find_console_fix(const struct system *system)
+{
+	const struct kernel *kernel = system_next_kernel(system);
+	struct console_outlook outlook = console_foresee(system, kernel);
+
+	if (outlook.gap != DRM_NOT_CONFIGURED || outlook.owner_decided)
+		return NULL;
+	return xasprintf(CONSOLE_OPTIONS, words_find(&kernel->modules, NVIDIA_DRM));
+}
+
 /* Each of the next four returns whether it has found the card another route. */
 
 static bool by_last_attempt(struct candidate *candidate, const struct card_state *state)
@@ -56,11 +67,16 @@ static bool by_last_attempt(struct candidate *candidate, const struct card_state
 /* By the same rule as a boot, so that a try which works can also be kept. */
 static bool by_console(struct candidate *candidate, const struct routes *routes)
 {
+	char *fix __free(text) = NULL;
 	const struct system *system = &routes->system;
 	struct console_outlook outlook;
 
 	if (candidate->card != console_card(&routes->scenario))
 		return false;
+	fix = find_console_fix(system);
+	if (fix)
+		return divert(candidate, ROUTE_BOOT, "console",
+			      "It shows the text console, which nvidia-drm needs two options to bring back.");
 	outlook = console_foresee(system, system_kernel(system));
 	if (outlook.left_alone)
 		return divert(candidate, ROUTE_NONE, "console",
@@ -186,38 +202,46 @@ static void add_candidates(struct routes *routes, const struct words *named)
 			die("no supported card is at %s; 'tcunlock status' lists them", address);
 }
 
-/* Add those of doctor's findings that have @flag; or with @has false, those that lack it. */
-static void ask_doctor(struct routes *routes, unsigned int flag, bool has)
+/* Add those of doctor's findings that have one of @flags; or with @has false, the others. */
+static void ask_doctor(struct routes *routes, unsigned int flags, bool has)
 {
 	struct findings doctor __free(findings) = {};
 	const struct finding *finding;
 
 	checklist_run(&doctor, &routes->scenario);
 	for_each_finding(finding, &doctor)
-		if (!!(finding->flags & flag) == has)
+		if (!!(finding->flags & flags) == has)
 			findings_adopt(&routes->findings, finding);
+}
+
+/* In doctor's words, and with its fix, but here it is a blocker. */
+static void report_tripped_guard(struct routes *routes)
+{
+	struct findings doctor __free(findings) = {};
+	const struct scenario saved = scenario_of(&routes->system);
+	const struct finding *finding;
+
+	checklist_run(&doctor, &saved);
+	for_each_finding(finding, &doctor) {
+		if (!is_word(finding->id, "guard-tripped"))
+			continue;
+		found(&routes->findings, TRY_GUARD_TRIPPED, "%s", finding->text);
+		fix_with(&routes->findings, "%s", finding->fix);
+	}
 }
 
 static void check_guard_allows(struct routes *routes)
 {
 	const struct system *system = &routes->system;
-	char *what __free(text) = NULL;
-	struct guard guard;
 
-	guard_read(&guard);
-	guard_look_closer(&guard);
 	if (system->dead.count) {
 		found(&routes->findings, TRY_NEEDS_POWER_OFF,
 		      "%s needs a power-off, and no card is unlocked until then.",
 		      system->dead.word[0]);
 		fix_with(&routes->findings, "sudo poweroff");
-	} else if (guard.marker) {
-		what = guard_explain(&guard);
-		found(&routes->findings, TRY_GUARD_TRIPPED,
-		      "The boot guard has tripped, so no card is unlocked. %s", what);
-		fix_with(&routes->findings, "sudo tcunlock doctor   # says how to go on");
+	} else if (system->guard.marker && !is_word(routes->wanted.guard, "off")) {
+		report_tripped_guard(routes);
 	}
-	free(guard.marker);
 }
 
 static void check_live(struct routes *routes)
@@ -234,40 +258,17 @@ static void check_live(struct routes *routes)
 /* To arm one boot would turn the others off, and to add a card would add it for good. */
 static void check_enabled_boot(struct routes *routes)
 {
+	const struct scenario saved = scenario_of(&routes->system);
 	const char *address;
 
 	for_each_word(address, &routes->cards[ROUTE_BOOT]) {
-		if (settings_name(&routes->system.settings, address))
+		if (scenario_choice(&saved, address) == CHOICE_WANTED)
 			continue;
 		found(&routes->findings, TRY_NOT_TARGETED,
 		      "Every boot unlocks other cards, so %s cannot have a single boot of its own.",
 		      address);
 		fix_with(&routes->findings, "sudo tcunlock enable --add %s   # at every boot",
 			 address);
-	}
-}
-
-static void check_boot(struct routes *routes)
-{
-	char *targets __free(text) = routes_choice(routes, &routes->cards[ROUTE_BOOT], ",");
-	const struct system *system = &routes->system;
-
-	if (routes->every_boot)
-		check_enabled_boot(routes);
-	else
-		apply_choose(&routes->wanted, system, targets ?: system->settings.targets,
-			     system->guard.available, false);
-
-	/* Arming the boot will rebuild what is due, so that is no finding. Nothing else does. */
-	routes->scenario.will_rebuild = !routes->every_boot;
-	ask_doctor(routes, TRY_ANSWERS, false);
-	check_guard_allows(routes);
-
-	if (!routes->every_boot && !system->guard.available) {
-		found(&routes->findings, TRY_NO_GUARD,
-		      "A single boot cannot be armed without EFI variables, in which it is counted. You can measure now, and unlock at every boot until you run 'sudo tcunlock disable'.");
-		fix_with(&routes->findings, "tcunlock-verify; sudo tcunlock enable%s%s",
-			 targets ? " " : "", targets ?: "");
 	}
 }
 
@@ -281,17 +282,33 @@ static bool has_obstacle(const struct routes *routes, enum route route, const ch
 	return false;
 }
 
-char *routes_choice(const struct routes *routes, const struct words *addresses,
-		    const char *separator)
+static void check_boot(struct routes *routes)
 {
-	const struct pci_card *card;
-	bool same = true;
+	char *cards __free(text) = words_join(&routes->cards[ROUTE_BOOT], " ");
+	const struct system *system = &routes->system;
+	bool can_go_on = routes->every_boot || system->guard.available;
 
-	for_each_card(card, &routes->system.cards)
-		if (card->model)
-			same &= settings_name(&routes->system.settings, card->address) ==
-				words_has(addresses, card->address);
-	return same ? NULL : words_join(addresses, separator);
+	if (routes->every_boot) {
+		check_enabled_boot(routes);
+	} else {
+		settings_free(&routes->wanted);
+		settings_read(&routes->wanted);
+		apply_one_boot(&routes->wanted, system, &routes->cards[ROUTE_BOOT]);
+	}
+	if (can_go_on && has_obstacle(routes, ROUTE_BOOT, "console"))
+		routes->console_fix = find_console_fix(system);
+
+	/* Arming the boot will rebuild what is due, so that is no finding. Nothing else does. */
+	routes->scenario.will_rebuild = !routes->every_boot;
+	ask_doctor(routes, TRY_ANSWERS | (routes->console_fix ? TRY_MENDS : 0), false);
+	check_guard_allows(routes);
+
+	if (!can_go_on) {
+		found(&routes->findings, TRY_NO_GUARD,
+		      "A single boot cannot be armed without EFI variables, in which it is counted. You can measure now, and unlock at every boot until you run 'sudo tcunlock disable'.");
+		fix_with(&routes->findings, "tcunlock-verify; sudo tcunlock enable --add %s",
+			 cards);
+	}
 }
 
 void routes_find(struct routes *routes, const struct words *named)
@@ -301,6 +318,7 @@ void routes_find(struct routes *routes, const struct words *named)
 	const struct settings *saved = &system->settings;
 
 	system_read(system);
+	guard_look_closer(&system->guard);
 	settings_read(&routes->wanted);
 	routes->scenario = scenario_of(system);
 	routes->scenario.settings = &routes->wanted;
@@ -346,6 +364,7 @@ void free_routes(struct routes *routes)
 	for_each_candidate(candidate, routes)
 		free(candidate->why);
 	free(routes->candidate);
+	free(routes->console_fix);
 	free_users(&routes->users);
 	free_stack(&routes->stack);
 	settings_free(&routes->wanted);

@@ -37,6 +37,7 @@ struct routes {
 	struct words cards[ROUTE_COUNT];	/* their addresses */
 	enum route taken;
 	bool every_boot;	/* the owner has enabled that, so there is no boot to arm */
+	char *console_fix;	/* the line that the boot needs in CONSOLE_OPTIONS_PATH, or NULL */
 	struct findings findings;
 };
 
@@ -54,9 +55,6 @@ void routes_find(struct routes *routes, const struct words *named);
 /* Read the stack and its users again, since measuring takes time. */
 void routes_look_again(struct routes *routes);
 
-/* @addresses as one text for enable, or NULL if the saved settings name just those cards. */
-char *routes_choice(const struct routes *routes, const struct words *addresses,
-		    const char *separator);
 void free_routes(struct routes *routes);
 
 #endif

@@ -3,7 +3,25 @@
 #include "child.h"
 #include "verifier.h"
 
-enum status verifier_run(const struct words *cards, const struct words *more, json_t **json)
+/* Each list in a report has an item a card, so two runs add up to one on all of their cards. */
+static void add_report(json_t *sum, json_t *report)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(report, key, value) {
+		json_t *earlier = json_object_get(sum, key);
+
+		if (json_is_array(earlier))
+			json_array_extend(earlier, value);
+		else if (!earlier || json_is_null(earlier))
+			json_object_set(sum, key, value);
+	}
+	json_decref(report);
+}
+
+enum status verifier_run(const struct words *cards, const struct words *more, bool *ctrl_c,
+			 json_t **json)
 {
 	struct words argv __free(words) = {};
 	char *output __free(text) = NULL;
@@ -20,8 +38,10 @@ enum status verifier_run(const struct words *cards, const struct words *more, js
 
 	/* The next step is ours to say. */
 	setenv("TCUNLOCK_NO_ADVICE", "1", true);
-	status = child_run_as_user(&argv, false, json ? &output : NULL);
-	if (json)
+	status = child_run_as_user(&argv, ctrl_c, json ? &output : NULL);
+	if (json && json_is_object(*json))
+		add_report(*json, json_loads(output, 0, NULL));
+	else if (json)
 		*json = json_loads(output, 0, NULL) ?: json_null();
-	return status >= STATUS_FULL && status <= STATUS_WRONG ? status : STATUS_CANNOT_RUN;
+	return status >= STATUS_FULL && status <= STATUS_POOR_BASELINE ? status : STATUS_CANNOT_RUN;
 }

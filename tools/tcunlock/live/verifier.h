@@ -8,7 +8,11 @@
 #include "lib/words.h"
 #include "record/verdict.h"
 
-/* With @more arguments, if any. It prints its results, or with @json puts them there. */
-enum status verifier_run(const struct words *cards, const struct words *more, json_t **json);
+/*
+ * Run it on @cards, with @more arguments. It prints its results, or with @json adds them to the
+ * report that is there, or to null. @ctrl_c is as for child_run_as_user().
+ */
+enum status verifier_run(const struct words *cards, const struct words *more, bool *ctrl_c,
+			 json_t **json);
 
 #endif
