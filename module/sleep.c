@@ -71,13 +71,11 @@ static int plan_restore(struct device *dev, void *unused)
 /* Whatever fails here is reported at the wake, if the card then turns out to need it. */
 static void fill_plan(struct tcu_wake_plan *plan, struct pci_dev *pdev)
 {
-	struct tcu_delivery files;
-
 	if (tcu_gpu_map(&plan->gpu, pdev))
 		return;
 	plan->buffers = tcu_buffers_create(pdev, &plan->report);
-	if (plan->buffers && !tcu_supply_take(&plan->claim, &files, &plan->report))
-		tcu_buffers_fill(plan->buffers, &files, &plan->report);
+	if (plan->buffers)
+		tcu_buffers_fill(plan->buffers, &plan->claim, &plan->report);
 }
 
 static int prepare_card(struct device *dev, void *unused)

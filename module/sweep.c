@@ -103,10 +103,9 @@ static int __init create_job(struct tcu_card *card)
 
 static void __init plan_card(struct tcu_card *card)
 {
+	int err = needs_attempt(card) ? create_job(card) : 0;
 	struct tcu_report report = { };
-	int err;
 
-	err = needs_attempt(card) ? create_job(card) : 0;
 	if (!err)
 		return;
 	tcu_conclude(&report, err == -EINTR ? TCU_REASON_INTERRUPTED : TCU_REASON_NO_MEMORY,

@@ -71,18 +71,20 @@ static int fill(struct tcu_buffers *buffers, struct tcu_bytes payload)
 	return 0;
 }
 
-int tcu_buffers_fill(struct tcu_buffers *buffers, const struct tcu_delivery *files,
+int tcu_buffers_fill(struct tcu_buffers *buffers, struct tcu_claim *claim,
 		     struct tcu_report *report)
 {
+	const struct tcu_bytes *files = tcu_supply_take(claim, &buffers->image, report);
 	int err;
 
-	buffers->image = files->image;
-	if (parse(buffers, files->small))
+	if (!files)
+		return -ECANCELED;
+	if (parse(buffers, files))
 		return tcu_conclude(report, TCU_REASON_FIRMWARE_WRONG,
 				    "a file with the right SHA-256 does not parse; please report this bug");
 
 	err = tcu_image_map(buffers->image, buffers->pool.dev) ?:
-	      fill(buffers, files->small[TCU_ROLE_PAYLOAD]);
+	      fill(buffers, files[TCU_ROLE_PAYLOAD]);
 	if (err == -ENOMEM)
 		return out_of_memory(report);
 	if (err)

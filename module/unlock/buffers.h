@@ -21,8 +21,8 @@ struct tcu_buffers {
 /* Neither touches the card, and on failure @report says why. The first makes room for FWSEC. */
 struct tcu_buffers *tcu_buffers_create(struct pci_dev *pdev, struct tcu_report *report);
 
-/* The buffers take over the image, even on failure, and point into the small files. */
-int tcu_buffers_fill(struct tcu_buffers *buffers, const struct tcu_delivery *files,
+/* The buffers point into the small files, so they must go before @claim does. */
+int tcu_buffers_fill(struct tcu_buffers *buffers, struct tcu_claim *claim,
 		     struct tcu_report *report);
 void tcu_buffers_destroy(struct tcu_buffers *buffers);
 

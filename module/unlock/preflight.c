@@ -228,14 +228,6 @@ int tcu_step_rom(struct tcu_attempt *attempt)
 	return copy_fwsec(attempt, &rom);
 }
 
-static int take_files(struct tcu_attempt *attempt)
-{
-	struct tcu_delivery files;
-
-	return tcu_supply_take(&attempt->claim, &files, &attempt->report) ?:
-	       tcu_buffers_fill(attempt->buffers, &files, &attempt->report);
-}
-
 static int sign_booter(struct tcu_attempt *attempt)
 {
 	struct tcu_programs *programs = &attempt->buffers->programs;
@@ -252,9 +244,6 @@ static int prepare_dma(struct tcu_attempt *attempt)
 {
 	int err = tcu_pci_prepare(&attempt->pci);
 
-	if (err == -ENOMEM)
-		return tcu_conclude(&attempt->report, TCU_REASON_NO_MEMORY,
-				    "no memory to save the PCI state");
 	if (err == -ENOLINK)
 		return tcu_conclude(&attempt->report, TCU_REASON_NO_DMA,
 				    "a bridge above the card has bus mastering off");
@@ -266,7 +255,8 @@ static int prepare_dma(struct tcu_attempt *attempt)
 
 int tcu_step_files(struct tcu_attempt *attempt)
 {
-	int err = attempt->occasion == TCU_AT_RESUME ? recall_files(attempt) : take_files(attempt);
+	int err = attempt->occasion == TCU_AT_RESUME ? recall_files(attempt) :
+		  tcu_buffers_fill(attempt->buffers, &attempt->claim, &attempt->report);
 
 	if (err)
 		return err;

@@ -83,21 +83,22 @@ static int read_original(struct tcu_claim *claim, struct supply *supply)
 static int share_original(struct tcu_claim *claim, struct supply *supply, struct tcu_image **image)
 {
 	size_t size = supply->original->size;
+	struct tcu_image *copy = NULL;
 
-	*image = NULL;
 	if (supply->wanting > 1) {
 		if (tcu_image_fits(size))
-			*image = tcu_image_alloc(size);
+			copy = tcu_image_alloc(size);
 		else if (!claim->for_sleep && images_lent)
 			return wait_for_memory(claim);
 	}
 
-	if (*image) {
+	*image = copy ?: supply->original;
+	if (copy) {
 		start_work(supply);
-		tcu_image_copy(*image, supply->original);
+		tcu_image_copy(copy, supply->original);
 		end_work(supply);
 	} else {
-		swap(*image, supply->original);
+		supply->original = NULL;
 	}
 
 	claim->has_image = true;
@@ -119,8 +120,8 @@ static int try_take(struct tcu_claim *claim, struct supply *supply, struct tcu_i
 	return err ?: supply->files.error ? -EBADMSG : share_original(claim, supply, image);
 }
 
-int tcu_supply_take(struct tcu_claim *claim, struct tcu_delivery *delivery,
-		    struct tcu_report *report)
+const struct tcu_bytes *tcu_supply_take(struct tcu_claim *claim, struct tcu_image **image,
+					struct tcu_report *report)
 {
 	const char *family = tcu_family_names[claim->family];
 	struct supply *supply = &supplies[claim->family];
@@ -129,23 +130,21 @@ int tcu_supply_take(struct tcu_claim *claim, struct tcu_delivery *delivery,
 	mutex_lock(&supply_lock);
 	do {
 		seen = tcu_changes();
-		err = try_take(claim, supply, &delivery->image);
+		err = try_take(claim, supply, image);
 	} while (err == -EAGAIN && !tcu_await_change(&supply_lock, seen, claim->cancelled));
 
-	if (!err) {
+	if (!err)
 		report->gsp_image = supply->files.gsp_image;
-		delivery->small = supply->files.small;
-	} else if (err == -EAGAIN) {
+	else if (err == -EAGAIN)
 		tcu_conclude(report, TCU_REASON_INTERRUPTED,
 			     "killed while waiting for the %s files", family);
-	} else if (err == -ENOMEM) {
+	else if (err == -ENOMEM)
 		tcu_conclude(report, TCU_REASON_NO_MEMORY,
 			     "not enough free memory below 4 GiB for the %s files", family);
-	} else {
+	else
 		tcu_files_blame(&supply->files, report);
-	}
 	mutex_unlock(&supply_lock);
-	return err;
+	return err ? NULL : supply->files.small;
 }
 
 void tcu_supply_claim(struct tcu_claim *claim)

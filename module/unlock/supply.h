@@ -16,18 +16,15 @@ struct tcu_claim {
 	bool was_short;			/* it has had to wait for memory */
 };
 
-/* What a claim comes to. */
-struct tcu_delivery {
-	const struct tcu_bytes *small;	/* by role; there until the claim is dropped */
-	struct tcu_image *image;	/* the caller's, to free before it drops the claim */
-};
-
 /* This reads nothing yet. The files are read once for all the claims that stand together. */
 void tcu_supply_claim(struct tcu_claim *claim);
 void tcu_supply_drop(struct tcu_claim *claim);
 
-/* Get the checked files. On an error, @report says why. */
-int tcu_supply_take(struct tcu_claim *claim, struct tcu_delivery *delivery,
-		    struct tcu_report *report);
+/*
+ * Returns the small files by role, which last until the claim is dropped; the caller frees
+ * @image before that. Or NULL, and @report says why.
+ */
+const struct tcu_bytes *tcu_supply_take(struct tcu_claim *claim, struct tcu_image **image,
+					struct tcu_report *report);
 
 #endif
