@@ -28,8 +28,8 @@ check "a module that frees them before the FLR is caught" 1 'card 1: violation: 
 
 cp "$HERE"/group-owner/* "$WORK"
 "$TOP/tests/rig/kbuild" "$KERNEL" "$WORK"
-run_behind_iommu --append iommu.forcedac=1 --file "$WORK/group_owner.ko" --card 1e04 \
-	"$HERE/domains" >/dev/null
+run_behind_iommu --append iommu.forcedac=1 --file "$WORK/group_owner.ko" \
+	--card 1e04 --card 1e04 "$HERE/domains" >/dev/null
 status=$?
 check "no firmware starts while a virtual machine has the card's group" 1 '^left alone$' 0
 check "under a driver's wide DMA mask, the card still gets low addresses" 1 '^restored$' 0

@@ -91,6 +91,14 @@ no_cap_to_lose() {
 	expect_state "$titan" already-full found-full full
 }
 
+# nothing_to_restore PARAMETER
+nothing_to_restore() {
+	start_over
+	give "$card1" state=unlocked
+	load "targets=$card1" "$1"
+	reads "" pretend_to_sleep mem
+}
+
 add_case "at load" at_load
 add_case "before a sleep" before_sleep
 add_case "none for cards at full rate" already_full
@@ -98,4 +106,6 @@ add_case "again for a card that is handled later" later_card
 add_case "a wrong image is read once too, and stops both cards" wrong_image
 add_case "once too if the load goes on in the background" in_the_background
 add_case "none before a sleep for a card that never had the cap" no_cap_to_lose
+add_case "nor in a dry run" nothing_to_restore dry_run=1
+add_case "nor with resume=0" nothing_to_restore resume=0
 run_cases

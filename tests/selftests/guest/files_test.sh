@@ -50,6 +50,11 @@ replace_with() {
 	cp "$1" "$FILES/$2"
 }
 
+empty_payload() {
+	refused "$card2" ampere/payload.bin payload-wrong replace_with /dev/null
+	expect_log 1 "is empty or not a file"
+}
+
 skip_is_tried_again() {
 	refused "$card2" ampere/payload.bin payload-missing true
 	load_driver
@@ -140,7 +145,7 @@ add_case "one byte wrong in the payload" \
 	refused "$card2" ampere/payload.bin payload-wrong flip_last_byte
 add_case "a digest that differs only in its first digit" pin_is_off_at 1
 add_case "or in its last" pin_is_off_at 64
-add_case "an empty payload" refused "$card2" ampere/payload.bin payload-wrong replace_with /dev/null
+add_case "an empty payload" empty_payload
 add_case "another family's payload" \
 	refused "$card3" ada/payload.bin payload-wrong replace_with /tmp/intact/ampere/payload.bin
 add_case "the 535 Booter" refused "$card2" ampere/booter_load-570.144.bin firmware-wrong \

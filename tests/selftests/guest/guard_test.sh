@@ -112,6 +112,7 @@ full_store_at_load() {
 	load "targets=$plain"
 	expect_writes 0 load_driver
 	expect_skipped "$plain" guard-unwritable
+	expect_log 1 "writing an EFI variable gave"
 }
 
 full_store_at_wake() {
@@ -134,6 +135,10 @@ hang_is_not_repeated() {
 
 owner_allows_it() {
 	echo TcunlockWake >"$EFI/delete"
+	echo 1 >"$EFI/unreadable"
+	suspend_to_ram
+	echo 0 >"$EFI/unreadable"
+	expect_attribute "$plain" detail "the boot guard's EFI variables cannot be read"
 	suspend_to_ram
 	expect_unlocked "$plain"
 }
@@ -173,6 +178,7 @@ unreadable() {
 	echo 0 >"$EFI/unreadable"
 	load_driver
 	expect_skipped "$plain" guard-unreadable
+	logged "reading an EFI variable gave"
 }
 
 console_waits() {
@@ -194,13 +200,12 @@ console_is_kept() {
 	expect_unlocked "$plain"
 }
 
-# The card is full from before a warm reboot.
+# console_at_wake KEEP_CONSOLE REASON WRITES: the card is full from before a warm reboot.
 console_at_wake() {
 	start_over
-	after_reset "$console" unlocked
-	suspend_to_ram
+	give "$console" state=unlocked
 	load "keep_console=$1" "targets=$console"
-	suspend_to_ram
+	expect_writes "$3" suspend_to_ram
 	expect_attribute "$console" reason "$2"
 }
 
@@ -224,12 +229,12 @@ add_case "nor at a wake" full_store_at_wake
 add_case "a marker from an earlier boot stops all but guard=off" tripped
 add_case "a trial's ticket is good for one boot" ticket_is_good_once
 add_case "after a hang at a wake, a boot unlocks but a wake does not" hang_is_not_repeated
-add_case "until the owner removes the marker" owner_allows_it
+add_case "until the marker is known to be gone" owner_allows_it
 add_case "an EFI error is not taken for a missing marker" unreadable on
 add_case "nor for a used ticket" unreadable once
 add_case "the card with the text console waits for its driver" console_waits
 add_case "a bare load leaves it alone even then" console_is_kept
-add_case "and at a wake" console_at_wake 1 keeps-console
-add_case "unless keep_console=0" console_at_wake 0 confirmed
+add_case "and at a wake" console_at_wake 1 keeps-console 0
+add_case "unless keep_console=0" console_at_wake 0 confirmed 2
 add_case "a card that is lost at a wake trips the guard" loss_at_wake_is_marked
 run_cases

@@ -22,10 +22,16 @@ bad_targets() {
 	expect_counter "$card1" reads 0
 }
 
+too_many_targets() {
+	! load "targets=$(yes 01:00.0 | head -n 33 | xargs | tr ' ' ,)" || fail "the module loaded"
+	logged "targets: more than 32 addresses"
+}
+
 # This guest has no EFI variables. The system suite has the guard at work.
 guard_without_efi() {
 	start_over
 	! load guard=yes || fail "the module loaded"
+	logged 'guard: "yes" is not'
 	load guard=once
 	load_driver
 	expect_attribute "$card1" reason trial-over
@@ -34,6 +40,7 @@ guard_without_efi() {
 	start_over
 	load guard=on "targets=$card1"
 	expect_attribute "$card1" outcome unlocked
+	logged "no boot guard"
 }
 
 untargeted_at_bind() {
@@ -104,6 +111,7 @@ add_case "targets=none" targets none $no $no $no
 add_case "addresses with and without a domain" targets 01:00.0,0000:03:00.0 $yes $no $yes
 add_case "addresses of other things" targets 0001:01:00.0,0A:1F.7,02:00.1 $no $no $no
 add_case "a bad address fails the load before any card is read" bad_targets 01:00
+add_case "so do too many" too_many_targets
 add_case "an untargeted card is left alone at a bind too" untargeted_at_bind
 add_case "without EFI, guard=on unlocks and guard=once does not" guard_without_efi
 add_case "the other parameters' defaults" defaults

@@ -100,7 +100,7 @@ hybrid_sleep() {
 }
 
 hibernates() {
-	sleep_with hibernate hibernate=1 "targets=$card2"
+	sleep_with hibernate resume=0 hibernate=1 "targets=$card2"
 	back "$card2" full 2
 }
 

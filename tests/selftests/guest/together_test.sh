@@ -184,7 +184,9 @@ uevents() {
 	without_files load "targets=$card1"
 	load_driver
 	without_files suspend_to_ram
-	expect_events "$card1" "skipped/payload-missing unlocked/confirmed skipped/payload-missing"
+	suspend_to_ram
+	expect_events "$card1" \
+		"skipped/payload-missing unlocked/confirmed skipped/payload-missing unlocked/confirmed"
 
 	# Nothing tries to restore this one, so only its rate has changed.
 	start_over

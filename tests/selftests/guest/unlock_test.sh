@@ -26,6 +26,9 @@ unlocks() {
 	expect_status 0 "1 of 1"
 
 	expect_attribute "$1" step confirm
+	expect_attribute "$1" gsp_image gsp-570.144.bin
+	expect_log 1 "(confirmed): $(attribute "$1" detail)\$"
+	expect_log 1 "is at full rate, with gsp-570.144.bin, which has few"
 	expect_attribute "$1" registers_before/gate 0xffffff8f
 	expect_attribute "$1" registers_before/readout "$4"
 	expect_attribute "$1" registers_firmware/gate 0xffffffff

@@ -1,20 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * While it is loaded, the first card's IOMMU group belongs to it. VFIO does the same
+ * While it is loaded, a card's IOMMU group belongs to it. VFIO does the same
  * to a group when a virtual machine opens any of its members.
  */
 #include <linux/iommu.h>
 #include <linux/module.h>
 #include <linux/pci.h>
 
+static char *address;
+module_param_named(card, address, charp, 0444);
+
 static struct iommu_group *group;
 
 static int __init take_group(void)
 {
-	struct pci_dev *card = pci_get_device(PCI_VENDOR_ID_NVIDIA, PCI_ANY_ID, NULL);
+	struct device *card = bus_find_device_by_name(&pci_bus_type, NULL, address ?: "");
 
-	group = card ? iommu_group_get(&card->dev) : NULL;
-	pci_dev_put(card);
+	group = card ? iommu_group_get(card) : NULL;
+	put_device(card);
 	return group ? iommu_group_claim_dma_owner(group, THIS_MODULE) : -ENODEV;
 }
 
@@ -26,5 +29,5 @@ static void __exit give_group_back(void)
 
 module_init(take_group);
 module_exit(give_group_back);
-MODULE_DESCRIPTION("Owns the first card's IOMMU group");
+MODULE_DESCRIPTION("Owns a card's IOMMU group");
 MODULE_LICENSE("GPL");
