@@ -10,7 +10,6 @@
 #include "hw/compat.h"
 #include "settings.h"
 #include "unlock/unlock.h"
-#include "unlock/wait.h"
 
 #define LOCK_TIMEOUT_MS		5000
 #define LOCK_POLL_MS		20
@@ -29,13 +28,12 @@ struct class tcu_class = {
 };
 
 /* NVIDIA's driver holds the lock while it unbinds, for as long as a program uses the card. */
-bool tcu_card_lock(struct pci_dev *pdev, const bool *cancelled)
+bool tcu_card_lock(struct pci_dev *pdev)
 {
 	unsigned long deadline = jiffies + msecs_to_jiffies(LOCK_TIMEOUT_MS);
 
 	while (!device_trylock(&pdev->dev)) {
-		if (fatal_signal_pending(current) || tcu_is_cancelled(cancelled) ||
-		    time_after(jiffies, deadline)) {
+		if (fatal_signal_pending(current) || time_after(jiffies, deadline)) {
 			pr_notice("%s: passed over, since something else is busy with it\n",
 				  pci_name(pdev));
 			return false;

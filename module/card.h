@@ -46,8 +46,8 @@ static inline const struct tcu_model *tcu_model_of(struct pci_dev *pdev)
 	return tcu_model_find(pdev->vendor, pdev->device, pdev->class >> 8);
 }
 
-/* Take the function's device lock, unless that takes long or we are killed or @cancelled. */
-bool tcu_card_lock(struct pci_dev *pdev, const bool *cancelled);
+/* Take the function's device lock, unless that takes long or we are killed. */
+bool tcu_card_lock(struct pci_dev *pdev);
 
 /* These need that lock, which also keeps the result alive. */
 struct tcu_card *tcu_card_find(struct pci_dev *pdev);

@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The boot guard: an attempt that never ended, or that cost a card, is not
- * repeated at the next boot. Its marker is an EFI variable, since no disk is
- * writable this early.
- *
- * A loader could not keep it. The card that shows the console is unlocked when
- * its driver binds, which may be minutes after the load, or never; a marker
- * held that long would blame us for a broken driver, or for a power cut at the
- * passphrase prompt.
+ * repeated at the next boot. Its marker is an EFI variable, since no disk need be
+ * writable yet. Only the module knows when firmware starts, so it keeps the marker:
+ * one held from the load on would blame us for any power cut in the meantime.
  */
 #include <linux/efi.h>
 #include <linux/module.h>

@@ -49,7 +49,7 @@ static int plan_restore(struct device *dev, void *unused)
 	struct tcu_card *card = to_tcu_card(dev);
 	struct tcu_wake_plan *plan = &card->wake;
 
-	if (!tcu_card_lock(card->pdev, NULL))
+	if (!tcu_card_lock(card->pdev))
 		return 0;
 
 	/* A hibernation that user space runs may be prepared for, and then a suspend too. */
@@ -69,28 +69,22 @@ static int plan_restore(struct device *dev, void *unused)
 }
 
 /* Whatever fails here is reported at the wake, if the card then turns out to need it. */
-static void fill_plan(struct tcu_wake_plan *plan, struct pci_dev *pdev)
-{
-	if (tcu_gpu_map(&plan->gpu, pdev))
-		return;
-	plan->buffers = tcu_buffers_create(pdev, &plan->report);
-	if (plan->buffers)
-		tcu_buffers_fill(plan->buffers, &plan->claim, &plan->report);
-}
-
-static int prepare_card(struct device *dev, void *unused)
+static int fill_plan(struct device *dev, void *unused)
 {
 	struct tcu_card *card = to_tcu_card(dev);
+	struct tcu_wake_plan *plan = &card->wake;
 
-	if (!READ_ONCE(card->wake.restore))
+	if (!READ_ONCE(plan->restore))
 		return 0;
-
-	if (!tcu_card_lock(card->pdev, NULL)) {
+	if (!tcu_card_lock(card->pdev)) {
 		tcu_sleep_cancel_restore(card);
 		return 0;
 	}
-	if (card->wake.restore)
-		fill_plan(&card->wake, card->pdev);
+
+	if (plan->restore && !tcu_gpu_map(&plan->gpu, card->pdev))
+		plan->buffers = tcu_buffers_create(card->pdev, &plan->report);
+	if (plan->buffers)
+		tcu_buffers_fill(plan->buffers, &plan->claim, &plan->report);
 	device_unlock(&card->pdev->dev);
 	return 0;
 }
@@ -100,7 +94,7 @@ static void prepare_cards(void)
 {
 	tcu_turns_start_over();
 	class_for_each_device(&tcu_class, NULL, NULL, plan_restore);
-	class_for_each_device(&tcu_class, NULL, NULL, prepare_card);
+	class_for_each_device(&tcu_class, NULL, NULL, fill_plan);
 }
 
 static int finish_card(struct device *dev, void *unused)

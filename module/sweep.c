@@ -63,7 +63,7 @@ static int run_job(void *data)
 {
 	struct job *job = data;
 	struct tcu_card *card = job->card;
-	bool locked = tcu_card_lock(card->pdev, &killed);
+	bool locked = tcu_card_lock(card->pdev);
 
 	complete(&job->has_card);
 	if (locked && needs_attempt(card))
@@ -124,7 +124,7 @@ void __init tcu_sweep_start(void)
 		const struct tcu_model *model = tcu_model_of(pdev);
 		struct tcu_card *card;
 
-		if (!model || !tcu_card_lock(pdev, NULL))
+		if (!model || !tcu_card_lock(pdev))
 			continue;
 
 		card = is_on_bus(pdev) ? tcu_card_find_or_add(pdev, model) : NULL;

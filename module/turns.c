@@ -81,18 +81,19 @@ static void start_those_ready(void)
 	}
 }
 
-static int wait_to_start(struct tcu_turn *turn)
+/* Returns false if killed. */
+static bool wait_to_start(struct tcu_turn *turn)
 {
-	turn->stage = TCU_TURN_READY;
-	for (;;) {
-		int seen = tcu_changes();
+	int seen;
 
+	turn->stage = TCU_TURN_READY;
+	do {
+		seen = tcu_changes();
 		start_those_ready();
 		if (turn->stage == TCU_TURN_STARTED || *lost_card)
-			return 0;
-		if (tcu_await_change(&line_lock, seen, turn->attempt.claim.cancelled))
-			return -EINTR;
-	}
+			return true;
+	} while (!tcu_await_change(&line_lock, seen, turn->attempt.claim.cancelled));
+	return false;
 }
 
 /* A card is always inspected, so that one at full rate is shown as such. */
@@ -101,7 +102,7 @@ static int check_may_go_on(struct tcu_turn *turn, bool writes)
 	bool killed = tcu_is_cancelled(turn->attempt.claim.cancelled);
 
 	if (writes && !killed)
-		killed = wait_to_start(turn);
+		killed = !wait_to_start(turn);
 	if (turn->stage == TCU_TURN_STARTED)
 		return 0;
 

@@ -173,7 +173,7 @@ wakes_without_allocating() {
 }
 
 preparing_does_allocate() {
-	sleep_failing_under prepare_card suspend_to_ram
+	sleep_failing_under fill_plan suspend_to_ram
 	something_failed || fail "the trap does not work"
 }
 
