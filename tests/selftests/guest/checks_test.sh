@@ -35,6 +35,7 @@ while read -r name card state glitch result; do
 done <<END
 the_chip_id	$turing cold	first-reads:badf:0:once		skipped card-unreadable inspect chip id
 the_gate	$turing cold	first-reads:badf:409650		skipped card-unreadable inspect the gate
+the_second_chip_id $turing cold	first-reads:badf:840044		skipped card-unreadable inspect the gate
 the_hand-off	$turing cold	first-reads:badf:1180f8:once	skipped card-unreadable inspect WPR2
 WPR2		$turing cold	boot-wait:badf:1fa828:once	skipped card-unreadable boot WPR2
 a_second_look	$turing gate-open first-reads:badf:409668:once	unlocked confirmed confirm full rate
