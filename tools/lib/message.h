@@ -24,11 +24,6 @@ void say_field(const char *label, const char *value);
 __printf(1, 2) void complain(const char *format, ...);
 const char *first_complaint(void);
 
-static inline bool has_complained(void)
-{
-	return first_complaint();
-}
-
 /* A line on standard error that is no error. */
 __printf(1, 2) void caution(const char *format, ...);
 

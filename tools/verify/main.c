@@ -238,7 +238,7 @@ static enum status exit_status(void)
 {
 	enum status status = record_status(&after);
 
-	if (has_complained())
+	if (first_complaint())
 		return worse_status(status, STATUS_CANNOT_RUN);
 	if (status == STATUS_CAPPED && options.strict && has_poor_baseline)
 		return STATUS_POOR_BASELINE;
