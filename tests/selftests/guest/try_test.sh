@@ -72,7 +72,7 @@ one_card() {
 	said 'Verdict: capped'
 	said 'Verdict: full'
 	said 'Job mine: 2.00x'
-	said 'Soak of'
+	said "$card1 passed"
 	said "sudo tcunlock enable --add $card1"
 	[ "$(cat "$EFI/writes")" -ge 2 ] || fail "the guard kept no marker"
 	expect "the EFI variables" "$(cut -d ' ' -f 1 "$EFI/variables")" TcunlockOnce

@@ -40,7 +40,7 @@ DESKTOP='mknod -m 666 /dev/nvidia0 c 195 0
 systemctl start gdm
 at_terminal() {
 	mkfifo /run/keys
-	script -qfec "${1#sudo }" /dev/null >/run/screen </run/keys &
+	NO_COLOR=1 script -qfec "${1#sudo }" /dev/null >/run/screen </run/keys &
 	exec 3>/run/keys
 	answers=0
 	while kill -0 $! 2>/dev/null; do

@@ -18,7 +18,7 @@ whole_way() {
 	calls_are "$VERIFY --strict" "$SYSTEMD_RUN" sync "$INSMOD" \
 		"systemctl stop nvidia-persistenced.service" "rmmod nvidia_uvm" "rmmod nvidia" \
 		"udevadm settle" "modprobe nvidia" "modprobe nvidia_uvm" "udevadm settle" \
-		"systemctl start nvidia-persistenced.service" "$VERIFY" "$VERIFY --soak=30"
+		"systemctl start nvidia-persistenced.service" "$VERIFY" "$VERIFY --json --soak=30"
 	[ ! -e "$ROOT/$SETTINGS" ]
 	[ ! -e "$ROOT/$TICKET" ]
 	[ -z "$(ls "$ROOT/run/modprobe.d")" ]
@@ -223,6 +223,8 @@ add "a module that is refused stops it before any unload" \
 add "so do wrong results" fails tcunlock-verify 'exit 4' unchanged "wrong results"
 add "and a job that fails" fails tcunlock-verify 'case $* in *--run*) exit 2; esac' unchanged \
 	"could not be timed" --run job -- false
+add "and an option that the verifier refuses" fails tcunlock-verify 'exit 2' unchanged --cublas \
+	--cublas /nowhere
 add "a module that stays away is reported" \
 	fails modprobe '[ $1 = nvidia ] || exit 1' failed "nvidia_uvm did not come back"
 add "so is a service" fails systemctl '[ $1 = stop ] || exit 1' failed "did not all start"
@@ -265,7 +267,7 @@ job_is_a_server() {
 	echo y >&3
 	stop_server
 	await has_asked 3
-	called "$VERIFY --soak=30"
+	called "$VERIFY --json --soak=30"
 	echo n >&3
 	wait $!
 }

@@ -81,10 +81,16 @@ static enum status measure(const struct trial *trial, const struct words *cards,
 	json_t *json = json_incref(json_object_get(trial->report, key));
 	enum status status;
 
-	tell_break(trial->report);
-	status = verifier_run(cards, arguments, ctrl_c, trial->report ? &json : NULL);
+	/* A soak's text would only repeat the rates. It reports a fault on standard error. */
+	bool has_text = !trial->report && !is_word(key, "soak");
+
+	if (has_text)
+		tell_break(NULL);
+	status = verifier_run(cards, arguments, ctrl_c, has_text ? NULL : &json);
 	if (trial->report)
 		json_put(trial->report, key, json);
+	else
+		json_decref(json);
 	return status;
 }
 
@@ -143,6 +149,12 @@ static bool may_follow_gemms(const struct trial *trial, enum status status)
 	}
 	if (status != STATUS_CANNOT_RUN)
 		return !is_poor(status) || accepts_poor_baseline(trial);
+
+	/* A slip in one of those must not cost the baseline. */
+	if (trial->options->cublas || trial->options->size) {
+		complain("it could not measure with that --cublas or --size, so " NOTHING_CHANGED);
+		return false;
+	}
 
 	trial_leave_out(trial, "baseline",
 			"tcunlock-verify could not measure, so there will be nothing to compare with.");
@@ -213,8 +225,10 @@ static enum status measure_one(const struct trial *trial, const char *address, b
 		blame(address);
 	else if (status == STATUS_CAPPED)
 		complain("the registers of %s say full rate, but it does not measure so", address);
-	else if (status == STATUS_FULL && soak)
+	if (status == STATUS_FULL && soak) {
 		news_remember_results(address, true);
+		tell(trial->report, "%s passed, with every result right.", address);
+	}
 	return status;
 }
 
@@ -276,6 +290,6 @@ enum proof trial_measure_after(const struct trial *trial, const struct words *ca
 	proof = measure_each(trial, cards, true);
 	if (proof == PROOF_LACKING)
 		trial_leave_out(trial, "soak",
-				"That check did not pass or fail, so the results under load are not known to be right.");
+				"That check did not run to its end, so the results under load are not known to be right.");
 	return proof;
 }
