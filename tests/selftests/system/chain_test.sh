@@ -87,7 +87,7 @@ enrolled() {
 	never_says '"key-'
 	in_order "$ROOT_MOUNTED" "$CARD: skipped (keeps-console)" "$CARD: bound, rate capped"
 	in_order "$ROOT_MOUNTED" "$SECOND_CARD: bound, rate full"
-	fix_for invisible-prompt >"$WORK/fix"
+	fix_for dark-console >"$WORK/fix"
 }
 add_slow "enrolled as the manual says, it unlocks one card, and leaves the console on the other" \
 	enrolled

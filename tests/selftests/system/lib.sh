@@ -101,13 +101,18 @@ make_esp() {
 }
 
 # power_on SCRIPT [OPTION...]: its output is then in "out", and the console's in console.log.
+# tests/vm must exit with $ENDS_WITH, by default 0.
 power_on() {
+	local status=0
+
 	printf '%s\n' "CARD=$CARD" "$1" >script
 	[[ " ${*:2} " == *" --card "* ]] || set -- "$@" "${DEVICES[@]/#/--card=}"
 	"$TOP/tests/vm" --system "$SYSTEM" --logs . --memory 1536 \
 		--timeout 1800 \
 		--append "${CMDLINE//[[:space:]]/ } ${APPEND:-}" "${@:2}" script \
-		>out 2>err || fail "the guest's exit status is $?: $(tail -n 40 console.log)"
+		>out 2>err || status=$?
+	[ "$status" = "${ENDS_WITH:-0}" ] ||
+		fail "the guest's exit status is $status: $(tail -n 40 console.log)"
 }
 
 # boot SCRIPT [OPTION...]: the same, with the newest kernel and its image, and no boot loader.

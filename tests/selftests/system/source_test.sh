@@ -86,19 +86,19 @@ driver_outside() {
 }
 add_slow "with the driver outside the image, nothing is rebuilt" driver_outside
 
+# The true rate comes from the simulated card's back door.
 vfio_inside() {
 	start_over 'vfio-pci ids=10de:2204,10de:2684 disable_idle_d3=1'
 	leaves_boot_alone 'tcunlock enable 01:00.0 02:00.0'
 	boot "$STATE"'; dmesg | grep vfio_pci
 		for card in /sys/bus/pci/devices/0000:0[123]:00.0; do
-			echo "${card##*/} $(basename $(readlink $card/driver))" \
-				"$(cat /sys/class/tcunlock/${card##*/}/rate)"
+			echo ${card##*/} $(basename $(readlink $card/driver)) \
+				capped $(od -An -tu4 -j $((0xdc)) -N 4 $card/config)
 		done' --iommu
 	in_order "$ROOT_MOUNTED" "$CARD: unlocked"
-	says "$CARD vfio-pci full"
-	says "0000:02:00.0 nvidia full"
-	says "0000:03:00.0 vfio-pci"
-	never_says "0000:03:00.0 vfio-pci full"
+	says "$CARD vfio-pci capped 0"
+	says "0000:02:00.0 nvidia capped 0"
+	says "0000:03:00.0 vfio-pci capped 1"
 }
 add_slow "a card that vfio-pci took in the image is unlocked if named, and goes back" vfio_inside
 

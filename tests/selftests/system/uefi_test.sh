@@ -10,33 +10,39 @@
 TEST_KEY=$CACHE/qemu-vfio/usr/share/ovmf/PkKek-1-snakeoil
 PASS_PHRASE=snakeoil
 
+VIOLATION=99
+
 RELOAD='reload() {
 	rmmod tcunlock
 	/usr/lib/tcunlock/load
 	echo "$1: $(cat /sys/class/tcunlock/$CARD/reason)"
 }'
 
+# This outranks the module on the guest's one CPU, and resets the machine once the card's back door
+# counts a start of FWSEC.
+RESET_IN_FWSEC='chrt --fifo 1 perl -e '\''open CARD, "<", shift and open SYSRQ, ">", shift or die;
+	fork or exec qw(chrt --other 0 modprobe nvidia);
+	until (unpack "V", $starts) {
+		select undef, undef, undef, 0.01;
+		sysseek CARD, 0xc8, 0;
+		sysread CARD, $starts, 4;
+	}
+	syswrite SYSRQ, "b"'\'' /sys/bus/pci/devices/$CARD/config /proc/sysrq-trigger'
+
 # hang [COMMAND]
-# The card shows the console, which its owner gives up, so its unlock waits for the driver.
-# A lease on the payload then holds the module up for good, and tells us when it has.
+# The card shows the console, which its owner gives up, so its unlock waits for the driver. Its
+# firmware then hangs, and the card objects to being left like that.
 hang() {
 	local options="modprobe.blacklist=nvidia systemd.mask=tcunlock.service"
 
-	APPEND="$options tcunlock.keep_console=0" boot "$RELOAD"'
+	APPEND="$options tcunlock.keep_console=0" ENDS_WITH=$VIOLATION boot "$RELOAD"'
 		modprobe bootfb card=$CARD
 		/usr/lib/tcunlock/load
 		'"${1:-}"'
 		reload "with no driver in sight"
-
-		echo 100000 >/proc/sys/fs/lease-break-time
-		mkfifo /run/lease
-		perl -e '\''$| = 1; $SIG{IO} = sub { print "hung\n" };
-			open F, "<", shift and fcntl F, 1024, 1 or die; print "held\n"; sleep while 1'\'' \
-			/lib/firmware/tcunlock/ampere/payload.bin >/run/lease &
-		{ read -r state; modprobe nvidia & read -r state; } </run/lease
-		echo "the module is $state"'
+		mount -o remount,ro /
+		'"$RESET_IN_FWSEC" --card 2204,fault=fwsec-hangs
 	says "with no driver in sight: boot-display"
-	says "the module is hung"
 }
 
 first_boot() {
@@ -45,7 +51,7 @@ first_boot() {
 	use_uefi
 	hang
 }
-add "a card that waits for its driver trips nothing; then the module hangs in the bind" first_boot
+add "a card that waits for its driver trips nothing; then the machine is reset in the bind" first_boot
 
 after_hang() {
 	boot "$STATE; tcunlock doctor || :; tcunlock setup; tcunlock enable || :
@@ -111,7 +117,7 @@ add_slow "after a boot that never came up, and no other, the card is left alone"
 hang_in_trial() {
 	hang 'tcunlock enable --once'
 	boot 'tcunlock report; tcunlock enable --reset-guard'
-	says "had $CARD, at step files"
+	says "had $CARD, at step fwsec"
 }
 add_slow "after a hang in a trial, the report names the step" hang_in_trial
 

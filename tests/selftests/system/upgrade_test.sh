@@ -15,7 +15,8 @@ old_release() {
 	rm -rf "$SYSTEM"
 	create "$2" nvidia
 	mv old.tar "$SYSTEM"
-	inside 'echo nvidia >>/etc/initramfs-tools/modules
+	inside 'dpkg -i /mnt/debs/oldest-release/*.deb
+		echo nvidia >>/etc/initramfs-tools/modules
 		echo "force_drivers+=\" nvidia \"" >/etc/dracut.conf.d/00-nvidia.conf
 		if [ -x /usr/sbin/update-initramfs ]; then
 			update-initramfs -u
