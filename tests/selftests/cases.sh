@@ -50,7 +50,7 @@ run_cases() {
 		0) ktap_test_pass "${descriptions[i]}" ;;
 		"$KSFT_SKIP") ktap_test_skip "${descriptions[i]} ($(tail -n 1 "$WORK/log"))" ;;
 		*)
-			cat -v "$WORK/log" "$WORK"/case/{out,err} 2>/dev/null | sed 's/^/# /'
+			cat -v "$WORK/log" "$WORK"/case/{out,err} 2>/dev/null | awk '{ print "# " $0 }'
 			ktap_test_fail "${descriptions[i]}"
 			;;
 		esac
