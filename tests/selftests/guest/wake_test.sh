@@ -105,6 +105,18 @@ gate_open_without_files() {
 	expect_counter "$card1" writes 2
 }
 
+# Opening that file announces a hibernation, which user space then runs or not.
+prepared_for_twice() {
+	local free
+
+	cat "$FILES"/turing/* | wc -c >/dev/null
+	free=$(free_kib)
+	suspend_to_ram 3</dev/snapshot
+	expect_unlocked "$card1"
+	expect_freed "$free"
+	tell "$card1" clear_counters
+}
+
 # By then the module has its buffers. rmmod cannot end until the sleep goes on.
 unloaded_on_the_way_down() {
 	local free taken unloader
@@ -144,5 +156,6 @@ add_sleep() {
 add_sleep suspend suspend_to_ram
 add_sleep hibernation hibernate
 add_case "an open gate needs no files" gate_open_without_files
+add_case "a suspend within an announced hibernation holds one image" prepared_for_twice
 add_case "the module is unloaded on the way down" unloaded_on_the_way_down
 run_cases
