@@ -83,9 +83,9 @@ add "armed again, it unlocks; a card that needs a power-off trips it, whatever t
 
 # The second card of the case before is gone, which is a failure until the owner says so.
 trials() {
-	boot "$STATE; tcunlock status || :; tcunlock disable 02:00.0; tcunlock disable --forget
+	boot "$STATE; tcunlock status || :; tcunlock disable --gone; tcunlock disable --forget
 		echo options nvidia NVreg_DynamicPowerManagement=2 >/etc/modprobe.d/sleepy.conf
-		tcunlock setup; tcunlock setup --json"
+		tcunlock enable --once; tcunlock setup --json"
 	says "0000:02:00.0 is targeted, but no supported card is there"
 	says "card capped skipped dry-run-ok"
 	says "The next boot, and no other, will try to unlock"
@@ -100,7 +100,7 @@ trials() {
 	says "DynamicPowerManagement: 2"
 	says "[trial-over]"
 }
-add_slow "a dry boot; then a first setup unlocks, and keeps the GPU awake, for one boot only" trials
+add_slow "a dry boot; then enable --once unlocks, and keeps the GPU awake, for one boot only" trials
 
 # With /run/hung, the guest ends as in a crash. In the first boot, that is after it has come up.
 never_came_up() {
@@ -131,19 +131,12 @@ add_slow "a failure that leaves the card usable trips nothing" mild_failures
 # The sleep turns back before the machine would stop, and the rig's boots end as a crash does.
 # A variable that the module writes shows in efivarfs only from the next boot on.
 wake_marker() {
-	local sleep='echo devices >/sys/power/pm_test; echo freeze >/sys/power/state'
-
 	branch_off
-	boot "$sleep"
-	boot 'markers() { echo "$1: $(ls /sys/firmware/efi/efivars | grep -c TcunlockWake)"; }
-		if [ -e /root/slept ]; then markers restarted; exit; fi
-		markers crashed; tcunlock enable --reset-guard; markers reset
-		'"$sleep"'; touch /root/slept; systemctl reboot -ff' --restart
-	says "crashed: 1"
-	says "reset: 0"
-	says "restarted: 0"
+	boot 'echo devices >/sys/power/pm_test; echo freeze >/sys/power/state'
+	boots_to_full_rate 'ls /sys/firmware/efi/efivars'
+	never_says Tcunlock
 }
-add_slow "the wake's marker outlasts a crash, and not a clean restart" wake_marker
+add_slow "a crash after a wake that worked leaves no marker" wake_marker
 
 # With the driver held in the image, so that the kernel that resumes has left the card alone.
 hibernation() {
