@@ -129,7 +129,7 @@ boot() {
 STATE='for card in /sys/class/tcunlock/*; do
 	[ ! -e $card ] || echo "card $(cat $card/rate $card/outcome $card/reason | xargs)"
 done
-dmesg | grep -E "Linux version|tcunlock|nvidia|rig:|Console: switching|EXT4-fs|ordering cycle"
+dmesg | grep -E "Linux version|tcunlock|nvidia|rig:|Console: switching|EXT4-fs|ordering cycle|bochs"
 grep -sE "DynamicPowerManagement:|RegistryDwords:" /proc/driver/nvidia/params || :
 systemctl --failed --plain --no-legend | sed "s/^/failed unit: /"'
 

@@ -65,7 +65,6 @@ boots_with_prompt() {
 	answer_prompt "$1" &
 	trap 'kill $(jobs -pr) 2>/dev/null || :' EXIT
 	power_on "$STATE"'; cat /proc/cmdline; plymouth --ping; tcunlock status
-		dmesg | grep "Initialized bochs" || :
 		echo "fbdev $(cat /sys/module/nvidia_drm/parameters/fbdev)"' \
 		--qemu -monitor --qemu pipe:keyboard --qemu -D --qemu trace \
 		--qemu -trace --qemu vfio_region_write --qemu -trace --qemu vfio_pci_write_config "${@:2}"
