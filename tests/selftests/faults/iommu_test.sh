@@ -26,7 +26,8 @@ echo 'ampere - *' | boot 2 --module frees-early >/dev/null
 status=$?
 check "a module that frees them before the FLR is caught" 1 'card 1: violation: dma-freed' 99
 
-cp "$HERE"/group-owner/* "$WORK"
+cp "$TOP/tests/doubles/drivers/group_owner.c" "$WORK"
+echo 'obj-m := group_owner.o' >"$WORK/Kbuild"
 "$TOP/tests/rig/kbuild" "$KERNEL" "$WORK"
 run_behind_iommu --append iommu.forcedac=1 --file "$WORK/group_owner.ko" \
 	--card 1e04 --card 1e04 "$HERE/domains" >/dev/null
