@@ -13,6 +13,7 @@ tcunlock-y := $(addprefix module/, \
 		result.o rom_bit.o rom_chain.o targets.o))
 
 ccflags-y := -I$(src)/module -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
+ccflags-y += -DTCU_VERSION='$(shell sed -n 's/^PACKAGE_VERSION=//p' $(src)/dkms.conf)'
 
 # Probed, not judged by version, because distributions backport. See module/hw/compat.h.
 ccflags-y += $(shell grep -qs 'pm_runtime_get_if_active.*bool' \

@@ -3,6 +3,7 @@
 #   make tools    build/tcunlock, build/tcunlock-verify and the loader, build/load
 #   make install  the tools, the module through DKMS, and loading at boot; FIRMWARE=PATH
 #   make uninstall
+#   make bundle   one folder that unlocks at boot, for a system without DKMS
 #   make deb      Debian packages, in build/deb
 #   make module   tcunlock.ko, for the running kernel or KDIR=
 #   make demo     the unlock on simulated cards, in a virtual machine
@@ -18,13 +19,25 @@
 #   make toolkit  fetch the CUDA parts that the toolkit suite needs
 #   make docs     write the manual's generated tables again
 #   make lint     checkpatch, sparse, clang-tidy and shellcheck
+#
+# V=1 shows each command.
 
 BUILD := build
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
+VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"$$/\1/p' dkms.conf)
+COMMIT := $(shell packaging/commit)
+VERSION_TEXT := $(VERSION)$(if $(COMMIT), (commit $(COMMIT)))
+
+ifneq ($(V),1)
+.SILENT:
+ANNOUNCE = $(if $(findstring s,$(firstword -$(MAKEFLAGS))),,@echo "  BUILD   $@")
+endif
+
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra
-override CPPFLAGS += -D_GNU_SOURCE
+override CPPFLAGS += -D_GNU_SOURCE -DTCU_VERSION='"$(VERSION)"' \
+	-DTCU_VERSION_TEXT='"$(VERSION_TEXT)"'
 
 TOOL_PACKAGES := libpci libcrypto jansson libarchive
 TOOL_CPPFLAGS = -Imodule -Itools -Itools/tcunlock $(shell pkg-config --cflags $(TOOL_PACKAGES))
@@ -43,18 +56,21 @@ LOADER_OWN_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tools/load/*.c)
 LOADER_OBJECTS := $(LOADER_OWN_OBJECTS) $(patsubst %.c,$(BUILD)/obj/%.o, \
 	$(filter-out %/output.c %/sudo.c,$(LIB_SOURCES)) module/logic/targets.c)
 
-.PHONY: tools module install uninstall deb dist clean
+.PHONY: tools module install uninstall deb dist clean libraries FORCE
 .DELETE_ON_ERROR:
 
 tools: $(BUILD)/tcunlock $(BUILD)/load
 
 $(BUILD)/tcunlock: $(TOOL_OBJECTS)
+	$(ANNOUNCE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS)
 
 $(BUILD)/load: $(LOADER_OBJECTS)
+	$(ANNOUNCE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 
-$(TOOL_C_OBJECTS) $(LOADER_OWN_OBJECTS): $(BUILD)/obj/%.o: %.c
+$(TOOL_C_OBJECTS) $(LOADER_OWN_OBJECTS): $(BUILD)/obj/%.o: %.c dkms.conf
+	$(ANNOUNCE)
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(TOOL_CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -62,15 +78,25 @@ $(RELOAD_SCRIPT): tools/tcunlock/live/reload_script.S tools/tcunlock/live/reload
 	@mkdir -p $(@D)
 	$(CC) -c -o $@ $<
 
+$(TOOL_C_OBJECTS): | libraries
+
+libraries:
+	@pkg-config --exists --print-errors $(TOOL_PACKAGES) || { echo "The tools need pkg-config," \
+		"and the headers of $(TOOL_PACKAGES); see docs/install.md" >&2; exit 1; }
+
+# Only the files that show the commit are compiled again when it changes.
+$(patsubst %,$(BUILD)/obj/tools/tcunlock/%.o,main cmd/cmd_report): $(BUILD)/version
+
+$(BUILD)/version: FORCE
+	@mkdir -p $(@D)
+	@echo '$(VERSION_TEXT)' | cmp -s - $@ || echo '$(VERSION_TEXT)' >$@
+
 module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
-# The installer reads PREFIX, DESTDIR and FIRMWARE, and takes the programs from build/ alone.
-install: build/tcunlock build/tcunlock-verify build/load
-	@packaging/installer install
-
-uninstall:
-	@packaging/installer uninstall
+# The installer reads PREFIX, DESTDIR and FIRMWARE, and builds the programs in build/ alone.
+install uninstall:
+	@packaging/installer $@
 
 deb dist:
 	@packaging/make-$@

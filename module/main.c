@@ -14,7 +14,6 @@
 
 #include "card.h"
 #include "guard.h"
-#include "logic/version.h"
 #include "settings.h"
 #include "sleep.h"
 #include "sweep.h"

@@ -30,7 +30,7 @@ each_file() {
 			"$PREFIX/share/bash-completion/completions/$name"
 	done
 	# The owner's manual. docs/dev is for contributors, who have the source.
-	for name in docs/*.md docs/ABI/*; do
+	for name in CHANGELOG.md docs/*.md docs/ABI/*; do
 		"$1" data "$name" "$DOCDIR/${name#docs/}"
 	done
 
@@ -39,6 +39,12 @@ each_file() {
 	done
 	"$1" script packaging/build-module /usr/lib/tcunlock/build-module
 	"$1" script packaging/before-removal /usr/lib/tcunlock/before-removal
+	# A package is removed by its package manager.
+	if [ -z "$DESTDIR" ]; then
+		"$1" data packaging/manifest.sh /usr/lib/tcunlock/manifest.sh
+		"$1" script packaging/uninstall /usr/lib/tcunlock/uninstall
+		"$1" link /usr/lib/tcunlock/uninstall "$BINDIR/tcunlock-uninstall"
+	fi
 	for name in /etc/kernel/{,header_}postinst.d/dkms-tcunlock \
 		/usr/lib/kernel/install.d/41-tcunlock.install; do
 		"$1" script packaging/kernel-hook "$name"

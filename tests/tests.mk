@@ -9,7 +9,7 @@ RIG_ITEMS := $(shell bash -c '. tests/rig/lib.sh && echo "$${RIG_ITEMS[@]}"')
 KSELFTEST := $(CACHE)/linux/tools/testing/selftests
 FIXTURES := $(BUILD)/fixtures
 
-MODULE_SOURCES := Kbuild $(wildcard module/*.[ch] module/*/*.[ch])
+MODULE_SOURCES := Kbuild dkms.conf $(wildcard module/*.[ch] module/*/*.[ch])
 MUTANTS := $(basename $(notdir $(wildcard tests/mutants/*.sed)))
 LOGIC_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/selftests/logic/*_test.c))
 
@@ -28,7 +28,7 @@ HOST_SUITES += $(filter-out $(RIG_SUITES) $(HOST_SUITES), \
 WANTED = $(or $(SUITES),$(RIG_SUITES) $(HOST_SUITES))
 wants = $(filter $(1) $(1:=/%),$(WANTED))
 
-.PHONY: demo check test test-all test-debian13 cache lint rig test-programs rig-programs
+.PHONY: demo check build-tests test test-all test-debian13 cache lint rig test-programs rig-programs
 
 demo:
 	@tests/demo
@@ -36,7 +36,7 @@ demo:
 check:
 	@$(MAKE) --no-print-directory test SUITES="$(HOST_SUITES)"
 
-test:
+build-tests:
 	@tests/rig/packages rig
 	@$(SUBMAKE) $(CACHE)/linux
 	@$(SUBMAKE) test-programs $(if $(call wants,$(RIG_SUITES)),rig-programs)
@@ -44,6 +44,8 @@ ifneq ($(call wants,system),)
 	@! tests/rig/system/possible >/dev/null || \
 		{ tests/rig/packages system && $(SUBMAKE) $(CACHE)/debian; }
 endif
+
+test: build-tests
 	@tests/run $(if $(TCU_ALL),--resume) $(WANTED)
 
 test-all:

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The line that the boot guard leaves in its EFI variable. */
 #include "marker.h"
-#include "version.h"
 
 void tcu_marker_format(char text[TCU_MARKER_SIZE], const struct tcu_marker *marker)
 {

@@ -2,7 +2,7 @@
 # make dist && rpmbuild -tb build/tcunlock-VERSION.tar.gz
 
 Name:           tcunlock
-Version:        0.1.0
+Version:        @VERSION@
 Release:        1%{?dist}
 Summary:        Full-rate FP32-accumulate tensor math on GeForce RTX 20, 30 and 40
 License:        GPL-2.0-only

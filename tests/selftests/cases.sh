@@ -9,7 +9,8 @@
 . "$KSELFTEST/kselftest/ktap_helpers.sh"
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-export TOP LC_ALL=C
+VERSION=$(sed -n 's/^PACKAGE_VERSION="\(.*\)"$/\1/p' "$TOP/dkms.conf")
+export TOP VERSION LC_ALL=C
 unset SUDO_USER PREFIX DESTDIR FIRMWARE
 
 WORK=$(realpath "$(mktemp -d)")

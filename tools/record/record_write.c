@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "lib/output.h"
-#include "logic/version.h"
 #include "record_write.h"
 #include "verdict.h"
 

@@ -7,7 +7,6 @@
 
 #include "lib/alloc.h"
 #include "lib/output.h"
-#include "logic/version.h"
 #include "measure/product.h"
 #include "options.h"
 #include "record/verdict.h"
@@ -179,7 +178,7 @@ static void take_option(struct options *options, int option, const char *word)
 	case 'h':
 		print_and_exit(help);
 	case OPT_VERSION:
-		print_and_exit("tcunlock-verify " TCU_VERSION "\n");
+		print_and_exit("tcunlock-verify " TCU_VERSION_TEXT "\n");
 	case ':':
 		usage_error("%s needs a value", word);
 	default:

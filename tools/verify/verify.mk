@@ -14,11 +14,15 @@ EMBEDDED_PTX := $(BUILD)/obj-verify/embed.o
 tools: $(BUILD)/tcunlock-verify
 
 $(BUILD)/tcunlock-verify: $(VERIFY_OBJECTS) $(EMBEDDED_PTX)
+	$(ANNOUNCE)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(VERIFY_LIBS)
 
-$(VERIFY_OBJECTS): $(BUILD)/obj-verify/%.o: %.c
+$(VERIFY_OBJECTS): $(BUILD)/obj-verify/%.o: %.c dkms.conf | libraries
+	$(ANNOUNCE)
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(VERIFY_CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj-verify/tools/verify/options.o: $(BUILD)/version
 
 $(EMBEDDED_PTX): tools/verify/ptx/embed.S $(PTX_MODULES)
 	@mkdir -p $(@D)

@@ -100,19 +100,30 @@ entries() {
 		sed 's/^\.[A-Z]* //; s/\\-/-/g; s/"//g'
 }
 
-# has_options PROGRAM SOURCE MAN-PAGE
+# The commands of tcunlock's own table, one a line.
+command_names() {
+	sed -n 's/^\t\t\.name = "\(.*\)",$/\1/p' "$TOP/tools/tcunlock/main.c"
+}
+
+# has_options PROGRAM SOURCE MAN-PAGE [COMMAND...]
 has_options() {
-	sed -En 's/^\t\{ "([a-z-]+)", (no|required|optional)_argument.*/--\1/p' "$TOP/$2" >code
+	local command
+
+	sed -En 's/^\t\{ "([a-z-]+)", .*(_argument|FIELD).*/--\1/p' "$TOP/$2" >code
 	entries "$3" OPTIONS | grep -oE -- '--[a-z][a-z-]*' >manual
 	agree options
-	"$TCU_BUILD/$1" --help | grep -E '^  -' | cut -c -28 | grep -oE -- '--[a-z][a-z-]*' >manual
+	for command in '' "${@:4}"; do
+		# shellcheck disable=SC2086 # a command may be two words, or none
+		"$TCU_BUILD/$1" $command --help
+	done | grep -E '^  -' | cut -c -28 | grep -oE -- '--[a-z][a-z-]*' >manual
 	agree "options of --help"
 }
-add "tcunlock's options" has_options tcunlock tools/tcunlock/main.c tcunlock.8
+mapfile -t COMMANDS < <(command_names)
+add "tcunlock's options" has_options tcunlock tools/tcunlock/options.c tcunlock.8 "${COMMANDS[@]}"
 add "tcunlock-verify's options" has_options tcunlock-verify tools/verify/options.c tcunlock-verify.1
 
 has_commands() {
-	"$TCU_BUILD/tcunlock" --help | grep -oP '^  \K[a-z][a-z-]*( [a-z]+\b)?' >code
+	command_names >code
 	entries tcunlock.8 COMMANDS | grep -oP '^[a-z][a-z-]*( [a-z]+\b)?' >manual
 	agree commands
 }

@@ -32,7 +32,8 @@ owners_manual() {
 	local manual="stage dir/usr/local/share/doc/tcunlock" path
 
 	stage install
-	diff -r --exclude=dev --exclude=alerts.yml "$TOP/docs" "$manual"
+	diff -r --exclude=dev --exclude=alerts.yml --exclude=CHANGELOG.md "$TOP/docs" "$manual"
+	cmp "$TOP/CHANGELOG.md" "$manual/CHANGELOG.md"
 	[ ! -e "$manual/dev" ] || fail "the contributors' pages are installed"
 	links_lead_somewhere "$manual"
 
@@ -100,12 +101,36 @@ release_only() {
 add "BUILD= does not install the test build" release_only
 
 one_version() {
-	grep -qx "PACKAGE_VERSION=\"$VERSION\"" "$TOP/dkms.conf"
-	grep -qx "pkgver=$VERSION" "$TOP/packaging/arch/PKGBUILD"
-	grep -qx "Version: *$VERSION" "$TOP/packaging/rpm/tcunlock.spec"
-	[[ $(head -n 1 "$TOP/packaging/debian/changelog") == "tcunlock ($VERSION) "* ]]
+	local name=tcunlock-$VERSION
+
+	! grep -rIwF "$VERSION" "$TOP"/{Kbuild,Makefile,module,packaging,tools} ||
+		fail "the version is set outside dkms.conf"
+	tar -xf "$TOP/$("$TOP/packaging/make-dist")"
+	grep -qx "Version: *$VERSION" "$name/packaging/rpm/tcunlock.spec"
+	[[ $(head -n 1 "$name/packaging/debian/changelog") == "tcunlock ($VERSION) "* ]]
+	[ "$("$name/packaging/commit")" = "$("$TOP/packaging/commit")" ]
+	grep -q "^## $VERSION" "$name/CHANGELOG.md"
 }
-add "every package has the module's version" one_version
+add "the version is set in one place, and the source archive has it and the commit" one_version
+
+commit() {
+	local git=(git -c user.name=test -c user.email=test@example.org)
+
+	mkdir -p source/packaging
+	cp "$TOP/packaging/commit" source/packaging
+	"${git[@]}" init -q
+	"${git[@]}" commit -q --allow-empty -m "Another project"
+	[ -z "$(source/packaging/commit)" ]
+
+	cd source
+	"${git[@]}" init -q
+	"${git[@]}" add .
+	"${git[@]}" commit -qm Ours
+	[ "$(packaging/commit)" = "$(git rev-parse --short HEAD)" ]
+	echo >>packaging/commit
+	[ "$(packaging/commit)" = "$(git rev-parse --short HEAD)-dirty" ]
+}
+add "the commit is our own repository's, and says whether files were changed" commit
 
 # completes WORD...: the last is the one being typed. The choices go to "out".
 completes() {
@@ -117,24 +142,24 @@ completes() {
 		echo "${COMPREPLY[*]}"' $COMPLETION "$@" >out 2>err
 }
 
-# describes PROGRAM PAGE [COMMAND...]: each option of its --help is in the page,
-# and is offered after one of the commands.
+# describes PROGRAM PAGE [COMMAND...]: each option of a command's --help is in the page,
+# and is offered after that command.
 describes() {
-	local option command offered=''
+	local option command offered
 
+	# shellcheck disable=SC2086 # a command may be two words, or none
 	for command in "${@:3}"; do
-		# shellcheck disable=SC2086 # a command may be two words, or none
 		completes "$1" $command --
-		offered+=" $(cat out) "
-	done
-	for option in $("$TCU_BUILD/$1" --help | grep -oE -- '--[a-z-]+'); do
-		grep -qF -- "${option//-/\\-}" "$TOP/packaging/man/$2" || fail "$2 lacks $option"
-		[[ $offered == *" $option "* ]] || fail "the completion lacks $option"
+		offered=" $(cat out) "
+		for option in $("$TCU_BUILD/$1" $command --help | grep -oE -- '--[a-z-]+'); do
+			grep -qF -- "${option//-/\\-}" "$TOP/packaging/man/$2" || fail "$2 lacks $option"
+			[[ $offered == *" $option "* ]] || fail "the completion lacks $option"
+		done
 	done
 	[ -n "$option" ]
 }
 add "tcunlock's options are in its page and its completion" \
-	describes tcunlock tcunlock.8 enable disable "firmware list" status try
+	describes tcunlock tcunlock.8 enable disable "firmware import" status try rom
 add "so are tcunlock-verify's" describes tcunlock-verify tcunlock-verify.1 ''
 
 operands() {

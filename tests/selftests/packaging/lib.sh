@@ -5,8 +5,6 @@
 # shellcheck source=tests/selftests/tool/machine.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../tool/machine.sh"
 
-VERSION=$(sed -n 's/.*TCU_VERSION\t"\(.*\)"/\1/p' "$TOP/module/logic/version.h")
-export VERSION
 unset MAKEFLAGS MFLAGS MAKELEVEL
 
 # stage TARGET [VARIABLE=VALUE...]: into the folder "stage dir", whose name has a space.

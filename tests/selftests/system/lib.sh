@@ -249,10 +249,8 @@ remove_payloads() {
 
 # Publish release 0.9.9, and pull it.
 next_release() {
-	# shellcheck disable=SC2016 # for the chroot's shell
-	inside 'version=$(sed -n "s/^PACKAGE_VERSION=//p" dkms.conf | tr -d \")
-		(cd /srv/tcunlock && sed -i "s/$version/0.9.9/" dkms.conf module/logic/version.h \
-			packaging/debian/changelog && git commit -qam "Release 0.9.9")
+	inside '(cd /srv/tcunlock && sed -i "/^PACKAGE_VERSION=/s/=.*/=\"0.9.9\"/" dkms.conf &&
+			git commit -qam "Release 0.9.9")
 		git pull -q'
 }
 

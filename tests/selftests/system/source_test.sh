@@ -18,12 +18,15 @@ without_payload() {
 		update-initramfs -u"
 	remember_tree
 
-	expect 2 'make -s -j2 install CFLAGS=-O0'
+	expect 2 'chown -R nobody .; make install CFLAGS=-O0'
+	[ "$(wc -l <out)" -lt 30 ] || fail "it prints more than its steps and their result"
 	says "Still missing for ampere: payload"
 	says "Loading at boot is not enabled"
-	inside 'test ! -e /etc/modprobe.d/tcunlock.conf'
+	inside 'test ! -e /etc/modprobe.d/tcunlock.conf
+		test -z "$(find . ! -user nobody)"; chown -R root .'
 }
-add "without the payload, install says so and enables nothing" without_payload
+add "without the payload, install says so, enables nothing, and leaves the source its owner's" \
+	without_payload
 
 old_kernel() {
 	branch_off
@@ -158,12 +161,12 @@ add_slow "a kernel for which the module does not build installs, and boots cappe
 	broken_for_new_kernel
 
 uninstall() {
-	leaves_boot_alone 'make -s uninstall'
+	leaves_boot_alone 'find . -mindepth 1 -delete; tcunlock-uninstall'
 	says "Only a power-off is sure to restore the stock rate"
 	remove_payloads
 	tree_is_as_it_was
 }
-add "uninstall leaves the system as it was, but for the script in the image" uninstall
+add "with the source gone, uninstalling leaves only the script in the image" uninstall
 
 leftover() {
 	images_hold_only $INIT_TOP

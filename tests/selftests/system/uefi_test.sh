@@ -58,7 +58,7 @@ after_hang() {
 		$RELOAD; reload routine; tcunlock enable --reset-guard; reload armed"
 	says "card capped skipped guard-tripped"
 	says "bound, rate capped"
-	says "hung or lost power while tcunlock 0.1.0 had $CARD"
+	says "hung or lost power while tcunlock $VERSION had $CARD"
 	says "but the boot guard has tripped"
 	says "routine: guard-tripped"
 	says "armed: driver-bound"
@@ -76,7 +76,7 @@ power_off() {
 
 	boot "$STATE; tcunlock report; tcunlock enable --once --dry-run --reset-guard"
 	says "card capped skipped guard-tripped"
-	says "$CARD needed a power-off after tcunlock 0.1.0 failed at step booter [card-lost]"
+	says "$CARD needed a power-off after tcunlock $VERSION failed at step booter [card-lost]"
 }
 add "armed again, it unlocks; a card that needs a power-off trips it, whatever the next does" \
 	power_off

@@ -90,7 +90,7 @@ kernels() {
 	json '.kernel == "6.10.0" and any(.findings[]; .id == "module-not-built" and .fix == "")'
 	put usr/bin/apt
 	finds warning module-not-built \
-		"apt install linux-headers-6.10.0 && sudo dkms install tcunlock/0.1.0 -k 6.10.0"
+		"apt install linux-headers-6.10.0 && sudo dkms install tcunlock/$VERSION -k 6.10.0"
 	put lib/modules/6.10.0/pkgbase 'linux-zen\n'
 	finds warning module-not-built "pacman -S linux-zen-headers"
 	put etc/kernel/proxmox-boot-pin '5.15.0\n'
@@ -107,7 +107,7 @@ unbuilt() {
 	finds note module-not-built "apt install proxmox-headers-6.5.13-1-pve &&"
 	kernel 6.12.0 nvidia
 	mkdir "$ROOT/lib/modules/6.12.0/build"
-	put var/lib/dkms/tcunlock/0.1.0/build/make.log \
+	put "var/lib/dkms/tcunlock/$VERSION/build/make.log" \
 		'DKMS make.log for tcunlock-0.1.0 for kernel 6.12.0 (x86_64)\na.c:1:2: error: no\n'
 	finds warning module-not-built
 	says "make.log says: a.c:1:2: error: no"

@@ -6,17 +6,33 @@
 . "$(dirname "$0")/lib.sh"
 
 help_and_version() {
-	local word
+	local word commit
 
 	expect 0 --version
-	[ "$(cat out)" = "tcunlock 0.1.0" ]
-	expect 0 status --help
-	for word in status "firmware import" "firmware list" "rom FILE" --json --root \
-		--pci-dump --profile; do
+	commit=$("$TOP/packaging/commit")
+	[ "$(cat out)" = "tcunlock $VERSION${commit:+ (commit $commit)}" ]
+	expect 0 --help
+	for word in try status "firmware import" "firmware list" "rom FILE" --json --root; do
 		says "$word"
 	done
+	never_says monitor
+	never_says --once
 }
-add "--help and --version" help_and_version
+add "--help lists what owners use, and --version has the commit" help_and_version
+
+# own_help COMMAND HAS LACKS
+own_help() {
+	# shellcheck disable=SC2086 # a command may be two words
+	expect 0 $1 --help
+	says "  $1 "
+	says "$2"
+	never_says "$3"
+}
+add "try has a help of its own" own_help try --figure --once
+add "so has enable" own_help enable --reset-guard --figure
+add "so has a command that needs an operand" own_help rom --json status
+add "so has a command of two words" own_help "firmware import" --check "firmware list"
+add "so has a group of commands" own_help monitor "monitor export FOLDER" "firmware list"
 
 refused() {
 	expect 2 "${@:2}"
@@ -29,6 +45,7 @@ add "half a command" refused "needs a subcommand" firmware
 add "an unknown subcommand" refused "'firmware status'" firmware status
 add "a subcommand alone" refused "'list'" list
 add "an unknown option" refused "'--frob'" status --frob
+add "an ambiguous abbreviation" refused "'--for'" disable --for
 add "an option without its value" refused "--profile needs a value" firmware list --profile
 add "an unknown profile" refused "'pascal'" firmware list --profile pascal
 add "a missing operand" refused "needs FILE" rom

@@ -24,7 +24,7 @@ help_is_whole() {
 		says "--$option"
 	done <options
 	expect 0 --version
-	grep -qxE 'tcunlock-verify [0-9.]+' out
+	grep -qxE "tcunlock-verify $VERSION( \(commit .*\))?" out
 }
 
 no_driver() {

@@ -8,7 +8,6 @@
 #include "lib/atomic.h"
 #include "lib/output.h"
 #include "logic/result.h"
-#include "logic/version.h"
 #include "monitor.h"
 
 #define EXPORT_NAME	"tcunlock.prom"

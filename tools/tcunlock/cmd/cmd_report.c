@@ -11,7 +11,6 @@
 #include "lib/output.h"
 #include "lib/root.h"
 #include "lib/tree.h"
-#include "logic/version.h"
 #include "markdown.h"
 #include "record/record_read.h"
 #include "record/record_write.h"
@@ -81,7 +80,7 @@ static void describe_system(struct words *lines, const struct scenario *scenario
 	distribution = words_join(&name, " ");
 
 	md_heading(lines, 2, "System");
-	md_item(lines, "tcunlock", TCU_VERSION);
+	md_item(lines, "tcunlock", TCU_VERSION_TEXT);
 	md_item(lines, "module", version ?: "not loaded");
 	describe_parameters(lines);
 	md_item(lines, "next boot", next_boot);

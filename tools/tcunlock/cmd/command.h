@@ -6,7 +6,9 @@
 #include <stdbool.h>
 
 struct options {
-	unsigned int given;		/* main.c's own: which options were */
+	unsigned int given;		/* options.c's own: which options were */
+	bool help;
+	bool version;
 	bool json;
 	bool check;			/* say what would change, and change nothing */
 	bool once;
@@ -29,8 +31,9 @@ struct options {
 	char **job;			/* with --run, the words after "--", and then NULL */
 	const char *root;
 	const char *pci_dump;
+	const char *profile;		/* the last of them */
 	unsigned int profiles;		/* a bit for each enum tcu_family */
-	char **operands;		/* the words after the command's name */
+	char **operands;		/* the words after the command's name, and then NULL */
 	int operand_count;
 };
 

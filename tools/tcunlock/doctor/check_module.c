@@ -4,7 +4,6 @@
 #include "checks.h"
 #include "lib/run.h"
 #include "lib/tree.h"
-#include "logic/version.h"
 
 /* gpu_unlock, turing_unlock and their forks. The kernel has no module with such a name. */
 #define OTHER_UNLOCK	"@(!(tc)unlock*|tcunlock?*)"

@@ -2,7 +2,6 @@
 /* Secure Boot. A rejected module harms nothing, so none of this is a blocker. */
 #include "checks.h"
 #include "host/secureboot.h"
-#include "logic/version.h"
 
 void check_signature(struct findings *findings, const struct scenario *scenario)
 {
