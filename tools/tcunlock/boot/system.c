@@ -37,6 +37,8 @@ void system_read_boot(struct system *system)
 {
 	const struct pci_card *card;
 
+	system->is_untouched = !tree_has("/usr/lib/tcunlock") && !system->module.loaded &&
+			       !system->settings.text;
 	kernels_find(&system->kernels);
 	images_search(&system->kernels, &system->unchecked);
 	for_each_card(card, &system->cards) {

@@ -24,6 +24,7 @@ struct system {
 	bool plan_is_new;
 
 	/* From here on, only after system_read_boot(). */
+	bool is_untouched;		/* tcunlock is not installed, loaded or set up */
 	struct kernels kernels;
 	struct unchecked unchecked;
 	struct store store[TCU_FAMILY_COUNT];	/* of the cards' generations */

@@ -5,6 +5,7 @@
 #include "doctor/next_boot.h"
 #include "doctor/next_step.h"
 #include "lib/output.h"
+#include "preview.h"
 
 static void print_overview(const char *now, const char *next_boot, const struct next_step *step)
 {
@@ -44,6 +45,10 @@ int overview_command(const struct options *options)
 	struct next_step step;
 
 	system_read(&system);
+	if (system.is_untouched) {
+		preview_show(&system, options->json);
+		return EXIT_SUCCESS;
+	}
 	checklist_run(&findings, &scenario);
 	survey_take(&survey, &scenario, &findings);
 

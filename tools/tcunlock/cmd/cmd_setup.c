@@ -11,8 +11,8 @@
 #include "show_change.h"
 #include "show_findings.h"
 #include "show_import.h"
+#include "steps.h"
 
-#define TRY		"Unlock, and measure the gain. This asks first, and then offers to keep it."
 #define OR_REBOOT	"Or run tcunlock-verify before and after a reboot."
 
 /* The payload is in the folder given, and NVIDIA's files may well be elsewhere. */
@@ -55,23 +55,6 @@ static bool keep_choice(struct intent *intent)
 	return apply_write(intent) && apply_images(intent);
 }
 
-struct steps {
-	struct words texts;
-	struct words commands;
-};
-
-static void free_steps(struct steps *steps)
-{
-	free_words(&steps->texts);
-	free_words(&steps->commands);
-}
-
-static void step(struct steps *steps, const char *text, const char *command)
-{
-	words_add(&steps->texts, "%s", text);
-	words_add(&steps->commands, "%s", command);
-}
-
 static void add_mending_steps(struct steps *steps, const struct findings *findings,
 			      enum severity at_least)
 {
@@ -108,7 +91,8 @@ static void add_way_in(struct steps *steps, const struct ending *ending)
 	if (plan == PLAN_DRY_RUN)
 		step(steps, "Reboot for the dry run, and then read its result.", "tcunlock status");
 	else if (survey.good < survey.counted || (!survey.counted && !survey.for_guests))
-		step(steps, is_armed(plan) ? TRY " " OR_REBOOT : TRY, "sudo tcunlock try");
+		step(steps, is_armed(plan) ? STEP_TRY " " OR_REBOOT : STEP_TRY,
+		     "sudo tcunlock try");
 	else if (plan != PLAN_EVERY_BOOT)
 		step(steps, "If all is well, keep the unlock at every boot.",
 		     "sudo tcunlock enable");
@@ -135,7 +119,6 @@ static void print_result(const struct ending *ending, const struct steps *steps)
 {
 	char *summary __free(text) = describe_next_boot(&ending->scenario, &ending->findings);
 	const struct finding *finding;
-	size_t i;
 
 	say("%s", "");
 	for_each_finding(finding, &ending->findings)
@@ -143,22 +126,7 @@ static void print_result(const struct ending *ending, const struct steps *steps)
 			finding_print(finding);
 	say("%s %s", ending->intent->check ? "Afterwards:" : "tcunlock is installed.", summary);
 	say("%s", steps->texts.count ? "Next steps:" : "Nothing is left to do.");
-	for (i = 0; i < steps->texts.count; i++) {
-		say("%zu. %s", i + 1, steps->texts.word[i]);
-		if (*steps->commands.word[i])
-			say("       %s", steps->commands.word[i]);
-	}
-}
-
-static json_t *steps_json(const struct steps *steps)
-{
-	json_t *list = json_array();
-	size_t i;
-
-	for (i = 0; i < steps->texts.count; i++)
-		json_push(list, json_pack("{s:o, s:o}", "text", json_text(steps->texts.word[i]),
-					  "command", json_text(steps->commands.word[i])));
-	return list;
+	steps_print(steps);
 }
 
 int setup_command(const struct options *options)

@@ -12,7 +12,8 @@ static void advise_import(struct findings *findings, const struct scenario *scen
 {
 	const struct pci_card *card;
 
-	fix_with(findings, IMPORT);
+	if (!scenario->system->is_untouched)
+		fix_with(findings, IMPORT);
 	for_each_card(card, &scenario->system->cards)
 		if (card->model && families & BIT(tcu_model_family(card->model)))
 			about_card(findings, card->address);

@@ -153,9 +153,13 @@ static bool is_masked(void)
 	return matches(real ?: unit, "*/dev/null");
 }
 
-static void check_loader(struct findings *findings)
+static void check_loader(struct findings *findings, const struct system *system)
 {
-	if (!tree_has("/usr/lib/tcunlock/load") ||
+	if (system->is_untouched) {
+		found(findings, NO_LOADER,
+		      "Install tcunlock from its source, with the payload in DIR. That turns nothing on.");
+		fix_with(findings, "sudo make install FIRMWARE=DIR");
+	} else if (!tree_has("/usr/lib/tcunlock/load") ||
 	    (!tree_has("/usr/lib/" UNIT_LINK) && !tree_has("/lib/" UNIT_LINK))) {
 		found(findings, NO_LOADER, "The loader is not installed. Install tcunlock again.");
 	} else if (!tree_has("/usr/lib/systemd/systemd") && !tree_has("/lib/systemd/systemd")) {
@@ -169,7 +173,7 @@ static void check_loader(struct findings *findings)
 
 void check_loading(struct findings *findings, const struct scenario *scenario)
 {
-	check_loader(findings);
+	check_loader(findings, scenario->system);
 	check_other_rules(findings, scenario);
 	check_enabled(findings, scenario);
 	check_guard(findings, scenario);

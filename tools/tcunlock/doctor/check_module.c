@@ -68,6 +68,21 @@ static void report_unbuilt(struct findings *findings, const struct kernel *kerne
 	}
 }
 
+/* Before tcunlock is installed. Every system calls DKMS's package the same. */
+static void check_build_tools(struct findings *findings, const struct kernel *kernel)
+{
+	char *headers __free(text) = install_headers(kernel);
+	bool has_headers = tree_has("%s/build", kernel->folder), has_dkms = has_program("dkms");
+
+	if (has_headers && has_dkms)
+		return;
+	found(findings, BUILT_FOR_NONE, "Building the module for Linux %s needs %s%s%s.",
+	      kernel->release, has_headers ? "" : "that kernel's headers",
+	      has_headers || has_dkms ? "" : " and ", has_dkms ? "" : "DKMS");
+	if (headers)
+		fix_with(findings, "sudo %s%s", headers, has_dkms ? "" : " dkms");
+}
+
 /* The others are what the owner may fall back on, so they get a note. */
 static void check_built(struct findings *findings, const struct system *system)
 {
@@ -80,9 +95,11 @@ static void check_built(struct findings *findings, const struct system *system)
 		found(findings, KERNEL_TOO_OLD,
 		      "The module needs Linux 6.1 or later, and the next boot starts %s. Install such a kernel, with its headers.",
 		      *next->release ? next->release : "none that is installed here");
+	else if (system->is_untouched)
+		check_build_tools(findings, next);
 
 	for_each_kernel(kernel, &system->kernels) {
-		if (!kernel->supported || kernel->module_path)
+		if (!kernel->supported || kernel->module_path || system->is_untouched)
 			continue;
 		report_unbuilt(findings, kernel, any_built ? NOT_BUILT : BUILT_FOR_NONE);
 		note_unless(findings, kernel == next);

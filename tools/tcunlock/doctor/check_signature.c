@@ -10,6 +10,9 @@ void check_signature(struct findings *findings, const struct scenario *scenario)
 	char *certificate __free(text) = NULL;
 	enum trust trust;
 
+	if (scenario->system->is_untouched && signatures_are_required() && !dkms_key_is_enrolled())
+		found(findings, KEY_NOT_ENROLLED,
+		      "Secure Boot will reject the module until DKMS's key is enrolled. Installing prints the command for that. You then confirm it at the screen, in the next boot.");
 	if (!kernel->module_path || !signatures_are_required())
 		return;
 	trust = module_trust(kernel->module_path, &certificate);

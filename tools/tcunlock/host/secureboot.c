@@ -91,18 +91,54 @@ static enum trust signer_trust(const PKCS7_ISSUER_AND_SERIAL *signer)
 	return KEY_UNKNOWN;
 }
 
-static char *find_certificate(const PKCS7_ISSUER_AND_SERIAL *signer)
+/* Where DKMS may have its certificate. */
+static void list_certificates(struct words *paths)
 {
 	struct words configs __free(words) = {};
-	struct words paths __free(words) = {};
 	const char *path;
 
 	words_add(&configs, "/etc/dkms/framework.conf");
 	tree_glob(&configs, "/etc/dkms/framework.conf.d/*.conf");
 	for_each_word(path, &configs)
-		tree_assign(&paths, path, "mok_certificate");
-	words_cut(&paths, "/var/lib/dkms/mok.pub /var/lib/shim-signed/mok/MOK.der", " ");
+		tree_assign(paths, path, "mok_certificate");
+	words_cut(paths, "/var/lib/dkms/mok.pub /var/lib/shim-signed/mok/MOK.der", " ");
+}
 
+static bool is_enrolled(const struct blob *file)
+{
+	const u8 *der = file->data;
+	X509 *certificate = d2i_X509(NULL, &der, file->size);
+	bool enrolled = certificate && signer_trust(&(PKCS7_ISSUER_AND_SERIAL){
+		.issuer = X509_get_issuer_name(certificate),
+		.serial = X509_get_serialNumber(certificate),
+	}) == KEY_ENROLLED;
+
+	X509_free(certificate);
+	return enrolled;
+}
+
+bool dkms_key_is_enrolled(void)
+{
+	struct words paths __free(words) = {};
+	bool enrolled = false;
+	const char *path;
+
+	list_certificates(&paths);
+	for_each_word(path, &paths) {
+		struct blob file;
+
+		enrolled |= !tree_load(&file, path, SZ_1M) && is_enrolled(&file);
+		blob_free(&file);
+	}
+	return enrolled;
+}
+
+static char *find_certificate(const PKCS7_ISSUER_AND_SERIAL *signer)
+{
+	struct words paths __free(words) = {};
+	const char *path;
+
+	list_certificates(&paths);
 	for_each_word(path, &paths) {
 		struct blob der;
 		bool same = !tree_load(&der, path, SZ_1M) && is_signer(signer, der.data, der.size);
