@@ -25,7 +25,7 @@ static const struct known_option {
 	{ "yes", NULL, FIELD(yes), "agree to its plan, but not to keeping the unlock" },
 	{ "run", "LABEL -- COMMAND...", FIELD(run_label), "also time your own job" },
 	{ "repeat", "N", FIELD(repeat), "with --run: N timed runs, after a warm-up" },
-	{ "figure", "JOB|UNIT", FIELD(figure), "with --run: use its own speed, as comfyui or it/s" },
+	{ "figure", "JOB|UNIT", FIELD(figure), "with --run: use its speed: comfyui, it/s, ..." },
 	{ "match", "REGEX", FIELD(match), "with --figure UNIT: the speed is REGEX's first group" },
 	{ "cublas", "PATH", FIELD(cublas), "use this cuBLAS library, or the one in this folder" },
 	{ "size", "N", FIELD(size), "multiply matrices of this size" },
@@ -35,7 +35,7 @@ static const struct known_option {
 	{ "dry-run", NULL, FIELD(dry_run), "with --once: that boot only checks" },
 	{ "keep-awake", NULL, FIELD(keep_awake), "keep the GPU powered; a laptop's default" },
 	{ "save-battery", NULL, FIELD(save_battery), "let an idle GPU sleep, and lose the unlock" },
-	{ "reset-guard", NULL, FIELD(reset_guard), "even though an unlock has hung or lost a card" },
+	{ "reset-guard", NULL, FIELD(reset_guard), "even after an unlock hung or lost a card" },
 	{ "force", NULL, FIELD(force), "in spite of doctor's blockers" },
 
 	{ "gone", NULL, FIELD(gone), "forget the cards that you have removed" },
@@ -96,8 +96,10 @@ void options_parse(struct options *options, int argc, char **argv)
 			options->operands[options->operand_count++] = optarg;
 		else if (result == 'h')
 			options->help = true;
+		else if (result == ':')
+			usage_error("%s needs a value", word);
 		else
-			usage_error(result == ':' ? "%s needs a value" : "unknown option '%s'", word);
+			usage_error("unknown option '%s'", word);
 	}
 
 	if (options->run_label)

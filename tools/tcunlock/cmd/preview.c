@@ -54,7 +54,7 @@ static char *describe_try(const struct scenario *scenario, const struct findings
 	words_add(&sentences, STEP_TRY " It takes a reboot %s.",
 		  needs_reboot(scenario, findings) ? "here" : "if a desktop is using the card");
 	if (findings_first(findings, TRY_MENDS, NULL))
-		words_add(&sentences, "It gives nvidia-drm two options, to keep your text console.");
+		words_add(&sentences, "It gives nvidia-drm two options, to keep your console.");
 	if (may_rebuild(scenario->system))
 		words_add(&sentences, "An initramfs that holds NVIDIA's driver is rebuilt once.");
 	if (any_card_sleeps(scenario->system))
