@@ -19,7 +19,8 @@ without_payload() {
 	remember_tree
 
 	expect 2 'chown -R nobody .; make install CFLAGS=-O0'
-	[ "$(wc -l <out)" -lt 30 ] || fail "it prints more than its steps and their result"
+	[ "$(head -n 4 out | cut -d ' ' -f 1 | xargs)" = "Building Installing Building Importing" ] ||
+		fail "it prints more than a line for each step"
 	says "Still missing for ampere: payload"
 	says "Loading at boot is not enabled"
 	inside 'test ! -e /etc/modprobe.d/tcunlock.conf

@@ -70,6 +70,7 @@ first_manifest() {
 	)
 	inside "$INSTALL"
 	images_hold_only $INIT_TOP
+	boots_to_full_rate
 	removed_by leaves_boot_alone 'make -s uninstall'
 }
 add_slow "the oldest manifest is uninstalled, or upgraded" first_manifest
