@@ -21,17 +21,12 @@ agree() {
 	diff <(sort -u code) <(sort -u manual) || fail "the $1 differ: < in the code, > in the manual"
 }
 
-# first_column PAGE HEADING: of the tables whose first column has that heading.
-first_column() {
-	sed -n "/^| $2 |/,/^\$/p" "$1" | sed 's/\\|/ /g' | cut -s -d '|' -f 2
-}
-
 is_current() {
 	diff "$DOCS/$1" "$TCU_BUILD/docs/$1" || fail "run 'make docs'"
 }
 add "the card list is the module's" is_current cards.md
-add "the advice for each reason is the tool's" is_current troubleshooting.md
-add "the named jobs are the verifier's" is_current verify.md
+add "the evidence for each card is the tool's" is_current dev/tested.md
+add "the named jobs are the verifier's" is_current reference.md
 
 completes_named_jobs() {
 	grep -oP '\.name = "\K[^"]+' "$TOP/tools/verify/job/named_jobs.c" >code
@@ -41,17 +36,21 @@ completes_named_jobs() {
 }
 add "and the shell completes each" completes_named_jobs
 
+# The project may know of a report that is newer than the collection, but of nothing less.
 evidence_is_the_published() {
 	need_shared cards.csv
 	tail -n +2 "$TCU_SHARED/cards.csv" | sed 's/ (note: .*//' | awk -F, '
 		$6 == "none" { $7 = "" }
-		{ sub(/ /, ", ", $7); print $1, $2, $3, $6, $7 }' >code
-	sed -E 's/\| (report|not timed)[^|]*/| hardware-report /; s/\| listed /| peer-lists-it /' \
-		"$DOCS/cards.md" | awk -F ' *[|] *' '$2 ~ /^[0-9a-f]+$/ { print $2, $3, $4, $5, $6 }' >manual
-	[ -s code ]
-	! grep -vxFf manual code || fail "the list lacks these, or differs"
+		{ sub(/ /, ", ", $7); print $1 "|" $2 "|" $3 "|" $6 "|" $7 }' >collected
+	sed -E 's/\| (report|not timed) /| hardware-report /; s/\| listed /| peer-lists-it /
+		s/ *\| */|/g; s/^\|//; s/\|$//' "$DOCS/dev/tested.md" >manual
+	[ -s collected ]
+	grep -vxFf manual collected >differing || true
+	! grep -F '|hardware-report|' differing || fail "the list lacks these reports, or differs"
+	! cut -d '|' -f 1-3 differing | grep -vxFf <(sed -n 's/|hardware-report|.*//p' manual) ||
+		fail "the list lacks these, or differs without a report"
 }
-add "each card's chip and evidence are as collected" evidence_is_the_published
+add "each card's chip and evidence are as collected, or newer" evidence_is_the_published
 
 # keywords FILE: the first column of that sysfs file's tables.
 keywords() {
@@ -87,12 +86,17 @@ has_parameters() {
 }
 add "the reference has the module's parameters" has_parameters
 
-has_findings() {
-	grep -oP '= \{ "\K[a-z-]+' "$TOP/tools/tcunlock/doctor/findings.c" >code
-	first_column "$DOCS/troubleshooting.md" Finding | grep -oP '`\K[a-z-]+(?=`)' >manual
-	agree findings
+# lists_keywords NAME PATTERN SOURCE: the row of reference.md that is about `NAME`.
+lists_keywords() {
+	grep -oP "$2" "$TOP/tools/$3" >code
+	grep -P "^\| [^|]*\`$1\`" "$DOCS/reference.md" | cut -d '|' -f 3 | grep -oP '[a-z-]+' >manual
+	agree keywords
 }
-add "troubleshooting has each of doctor's findings" has_findings
+add "the reference has doctor's findings" lists_keywords id '= \{ "\K[a-z-]+' tcunlock/doctor/findings.c
+add "the reference has try's obstacles" lists_keywords obstacle \
+	'divert\(candidate, \w+, "\K[a-z-]+' tcunlock/live/routes.c
+add "the reference has the verifier's causes" lists_keywords cause \
+	'^\t"\K[a-z-]+(?=", ")' record/verdict.c
 
 # entries MAN-PAGE SECTION: the first line of each entry there, without its markup.
 entries() {
@@ -133,8 +137,8 @@ make_targets_exist() {
 	local target
 
 	make -C "$TOP" -npq .DEFAULT 2>/dev/null | sed -n 's/^\.PHONY: //p' >phony || true
-	# That page has other projects' commands.
-	grep -ohP --exclude=firmware.md '(^    |`)(sudo )?make \K[a-z][a-z0-9-]*' "${PAGES[@]}" >targets
+	# Those two are the targets of the payloads' publishers.
+	grep -ohP '(^    |`)(sudo )?make \K(?!assets|inputs)[a-z][a-z0-9-]*' "${PAGES[@]}" >targets
 	while read -r target; do
 		tr ' ' '\n' <phony | grep -x "$target" || fail "there is no 'make $target'"
 	done <targets
@@ -162,18 +166,18 @@ linked_from_tables() {
 	grep '^| ' "$1" | grep -oP '\]\(\K[^)#]+'
 }
 
-readme_lists_pages() {
-	(cd "$TOP" && printf '%s\n' docs/*.md docs/ABI docs/dev/*) | grep -vx docs/README.md >code
-	linked_from_tables "$TOP/README.md" >manual
-	agree pages
-}
-add "the README's table has every page" readme_lists_pages
+# lists_pages PAGE PATTERN...: its tables link to these, which are relative to it.
+lists_pages() {
+	local pattern
 
-index_lists_pages() {
-	(cd "$DOCS" && printf '%s\n' *.md ABI/*) | grep -vx README.md >code
-	linked_from_tables "$DOCS/README.md" >manual
+	for pattern in "${@:2}"; do
+		(cd "$(dirname "$1")" && compgen -G "$pattern")
+	done | grep -v README.md >code
+	linked_from_tables "$1" | grep -v README.md >manual
 	agree pages
 }
-add "the manual's index has every page for owners" index_lists_pages
+add "the README's table has every page for owners" lists_pages "$TOP/README.md" 'docs/*.md' docs/ABI
+add "so has the manual's index" lists_pages "$DOCS/README.md" '*.md' 'ABI/*'
+add "CONTRIBUTING.md has every other page" lists_pages "$TOP/CONTRIBUTING.md" 'docs/dev/*'
 
 run_cases

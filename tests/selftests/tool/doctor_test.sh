@@ -48,10 +48,12 @@ unproven_list() {
 		device "0000:${id:0:2}:$(printf %02x.%x $((0x${id:2} / 8)) $((0x${id:2} % 8)))" "$id"
 	done < <(tail -n +2 "$TCU_SHARED/cards.csv")
 	expect 1 doctor --json
+	# The project may know of a report that is newer than the survey.
+	grep -oP '0x\K\w+(?=, EVIDENCE_(REPORTED|NOT_TIMED))' "$TOP/tools/tcunlock/doctor/evidence.c" >reported
 	[ "$(jq '[.findings[] | select(.id == "card-unproven")] | length' out)" = \
-		"$(grep -cE ',(none|peer-lists-it),' "$TCU_SHARED/cards.csv")" ]
+		"$(grep -E ',(none|peer-lists-it),' "$TCU_SHARED/cards.csv" | cut -d, -f 1 | grep -cvxFf reported)" ]
 }
-add "as many cards are unproven as the survey says" unproven_list
+add "as many cards are unproven as the survey says, but for newer reports" unproven_list
 
 files() {
 	machine
