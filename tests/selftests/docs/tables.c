@@ -42,9 +42,6 @@ static const struct tcu_model *next_model(enum tcu_family family, const struct t
 	return NULL;
 }
 
-#define for_each_model(model, family) \
-	for ((model) = NULL; ((model) = next_model(family, model));)
-
 /* NVIDIA writes both "SUPER" and "Super". */
 static bool same_name(const struct tcu_model *one, const struct tcu_model *other)
 {
@@ -53,11 +50,11 @@ static bool same_name(const struct tcu_model *one, const struct tcu_model *other
 
 static bool is_first_of_its_name(const struct tcu_model *model)
 {
-	const struct tcu_model *other;
+	const struct tcu_model *other = NULL;
 
-	for_each_model(other, tcu_model_family(model))
-		if (same_name(model, other))
-			break;
+	do {
+		other = next_model(tcu_model_family(model), other);
+	} while (!same_name(model, other));
 	return other == model;
 }
 
@@ -66,7 +63,7 @@ static void print_ids_of_name(const struct tcu_model *first)
 	const struct tcu_model *model;
 
 	printf("| %s |", first->name);
-	for_each_model(model, tcu_model_family(first)) {
+	for (model = first; model; model = next_model(tcu_model_family(first), model)) {
 		bool is_reported = evidence_for(model->device)->kind >= EVIDENCE_NOT_TIMED;
 
 		if (same_name(first, model))
@@ -83,7 +80,7 @@ static void print_cards(void)
 
 	for (family = 0; family < TCU_FAMILY_COUNT; family++) {
 		printf("\n## %s\n\n| Card | Ids |\n|---|---|\n", families[family].title);
-		for_each_model(model, family)
+		for (model = next_model(family, NULL); model; model = next_model(family, model))
 			if (is_first_of_its_name(model))
 				print_ids_of_name(model);
 	}
@@ -114,7 +111,7 @@ static void print_evidence(void)
 
 	puts("\n| Id | Card | Chip | Evidence | Source |\n|---|---|---|---|---|");
 	for (family = 0; family < TCU_FAMILY_COUNT; family++)
-		for_each_model(model, family)
+		for (model = next_model(family, NULL); model; model = next_model(family, model))
 			print_evidence_row(model);
 }
 
