@@ -177,13 +177,6 @@ leaves_boot_alone() {
 		boot_files | diff /tmp/boot-files - >&2"
 }
 
-# dpkg_leaves_boot_alone ARGUMENTS: but for the trigger with which Debian's dracut rebuilds
-# whenever any package changes a dracut module.
-dpkg_leaves_boot_alone() {
-	leaves_boot_alone "dpkg --no-triggers $1"
-	run_program 'dpkg --triggers-only --pending' >triggers 2>&1
-}
-
 # Print what the image of each kernel holds.
 # shellcheck disable=SC2016 # for the chroot's shell
 export LIST_IMAGES='for image in /boot/initrd.img-*; do

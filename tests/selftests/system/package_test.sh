@@ -20,7 +20,7 @@ install_packages() {
 	remember_tree
 
 	inside "$BUILD_PACKAGES"
-	dpkg_leaves_boot_alone '-i build/deb/*.deb'
+	leaves_boot_alone 'dpkg -i build/deb/*.deb'
 	says "Still missing for ampere: payload"
 	leaves_boot_alone 'tcunlock setup /root/payload'
 	says "sudo tcunlock try"
@@ -82,7 +82,7 @@ add_slow "a second kernel needs no further step" second_kernel
 upgrade() {
 	next_release
 	inside "$BUILD_PACKAGES"
-	dpkg_leaves_boot_alone '-i build/deb/*.deb'
+	leaves_boot_alone 'dpkg -i build/deb/*.deb'
 	has_one_module
 	boots_to_full_rate 'echo "module $(cat /sys/module/tcunlock/version)"'
 	says "module 0.9.9"
@@ -90,12 +90,12 @@ upgrade() {
 add_slow "an upgrade leaves one module" upgrade
 
 purge() {
-	dpkg_leaves_boot_alone '--purge tcunlock tcunlock-dkms'
+	leaves_boot_alone 'dpkg --purge tcunlock tcunlock-dkms'
 	says "Only a power-off is sure to restore the stock rate"
 	remove_payloads
 	tree_is_as_it_was
-	images_hold_only
+	images_hold_only "${HOLD_UNIT[@]}"
 }
-add "purging leaves the system as it was" purge
+add "purging leaves the system as it was, but for the script in the image" purge
 
 run_cases

@@ -56,7 +56,7 @@ packages() {
 	inside "$BUILD_PACKAGES; dpkg -i build/deb/*.deb"
 	images_hold_only "${HOLD_UNIT[@]}"
 	boots_to_full_rate
-	removed_by dpkg_leaves_boot_alone '--purge tcunlock tcunlock-dkms'
+	removed_by leaves_boot_alone 'dpkg --purge tcunlock tcunlock-dkms'
 }
 add_slow "the same with the packages, and dracut" packages
 
