@@ -62,7 +62,7 @@ comes_back() {
 
 takes_the_card() {
 	grep 'Booter halted, MAILBOX0 0x77' "$WORK/cards.log"
-	says "ready at full rate: 1 of 1"
+	says "at full rate: 1 of 1"
 	[ "$status" = 0 ]
 }
 

@@ -88,7 +88,7 @@ trials() {
 		tcunlock enable --once; tcunlock setup --json"
 	says "0000:02:00.0 is targeted, but no supported card is there"
 	says "card capped skipped dry-run-ok"
-	says "The next boot, and no other, will try to unlock"
+	says "Only the next boot will try to unlock"
 	says '"changed": false'
 
 	boots_to_full_rate "tcunlock setup; tcunlock"

@@ -160,7 +160,7 @@ void show_boot_plan(json_t *report, const struct routes *routes, const struct wo
 	if (routes->every_boot) {
 		tell(report, "  - leave the unlock to the next boot, since you have enabled it");
 	} else {
-		tell(report, "  - have the next boot, and no other, unlock it");
+		tell(report, "  - unlock it for one boot");
 		tell_of_rebuild(report, &routes->scenario);
 	}
 	tell(report, "After you reboot, the same command finishes the comparison.");

@@ -30,7 +30,7 @@ static char *describe_armed(const struct scenario *scenario, const struct findin
 
 	list = words_join(is_all ? &others : &tried, ",");
 	return xasprintf("%s will %s %s%s%s.", is_word(settings->guard, "once") ?
-			 "The next boot, and no other," : "Every boot",
+			 "Only the next boot" : "Every boot",
 			 settings->dry_run ? "check, but not unlock," : "try to unlock",
 			 is_all ? "each supported card" : "", is_all && *list ? " but " : "", list);
 }

@@ -129,7 +129,7 @@ char *survey_summary(const struct survey *survey)
 	if (!survey->counted)
 		return xasprintf("No supported card is targeted (targets=%s).",
 				 survey->system->module.targets_text);
-	return xasprintf("Targeted cards ready at full rate: %u of %zu.", survey->good,
+	return xasprintf("Chosen cards at full rate: %u of %zu.", survey->good,
 			 survey->counted + survey->absent.count);
 }
 
