@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Judges capped runs as baselines: which are good, which to compare with, and which may go. */
+/* Judges capped runs as baselines: which are good, and which to compare with. */
 #include <math.h>
 
 #include "baseline.h"
@@ -40,16 +40,6 @@ const char *baseline_flaw(const struct card_record *run)
 	if (!strcmp(run->tf32_override, "0"))
 		return "NVIDIA_TF32_OVERRIDE was 0";
 	return NULL;
-}
-
-int baseline_least_needed(const struct card_record *const *runs, int count)
-{
-	int i;
-
-	for (i = 0; i < count - 1; i++)
-		if (baseline_flaw(runs[i]))
-			return i;
-	return 0;
 }
 
 /* Without tags, a card that is alone of its model may have moved from any address. */

@@ -11,9 +11,6 @@
 /* Why this run makes a poor baseline, as a clause; NULL for a good one. */
 const char *baseline_flaw(const struct card_record *run);
 
-/* Of one card's @runs, which start with the oldest: the oldest poor one, or else the oldest. */
-int baseline_least_needed(const struct card_record *const *runs, int count);
-
 /*
  * What to compare @card of the run @current with, or NULL: its latest run in
  * @history, with good runs before poor ones, and then those of the same settings.

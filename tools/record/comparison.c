@@ -151,8 +151,9 @@ char *describe_energy_change(const struct job_gain *job)
 
 	if (isnan(percent))
 		return NULL;
-	return xasprintf("%.4g kJ before, %.4g kJ after: %.0f%% %s", job->joules[BEFORE] / 1000,
-			 job->joules[AFTER] / 1000, fabs(percent), percent > 0 ? "more" : "less");
+	return xasprintf("The card's energy: %.4g kJ before, %.4g kJ after: %.0f%% %s",
+			 job->joules[BEFORE] / 1000, job->joules[AFTER] / 1000, fabs(percent),
+			 percent > 0 ? "more" : "less");
 }
 
 void add_difference(struct comparison *comparison, const char *name, const char *format, ...)

@@ -105,7 +105,7 @@ const char *row_label(const struct row *row, char text[WORD_SIZE]);
 /* Such as "1.39x (1.35 to 1.43)" or "4.23x, doubtful, single pair". */
 const char *row_gain(const struct row *row, char text[WORD_SIZE]);
 
-/* Such as "12.4 kJ before, 10.1 kJ after: 19% less", as a new string; NULL if unknown. */
+/* A line about the job's energy on both sides, as a new string; NULL if that is unknown. */
 char *describe_energy_change(const struct job_gain *job);
 
 __printf(3, 4) void add_difference(struct comparison *comparison, const char *name,

@@ -35,15 +35,6 @@ static const struct throttle {
 	{}
 };
 
-void conditions_init(struct conditions *conditions)
-{
-	enum reading reading;
-
-	*conditions = (struct conditions){};
-	for (reading = 0; reading < READING_COUNT; reading++)
-		conditions->readings[reading] = NAN;
-}
-
 void throttles_name(struct words *names, u64 throttles)
 {
 	const struct throttle *throttle;

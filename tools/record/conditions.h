@@ -3,6 +3,8 @@
 #ifndef CONDITIONS_H
 #define CONDITIONS_H
 
+#include <math.h>
+
 #include "lib/words.h"
 #include "logic/portable.h"
 
@@ -38,11 +40,11 @@ struct conditions {
 	u64 throttles;				/* each THROTTLE_ bit that was seen */
 };
 
+#define UNKNOWN_CONDITIONS	((struct conditions){ .readings[0 ... READING_COUNT - 1] = NAN })
+
 /* A bit that we have no name for is named by its value, as in "0x200". */
 void throttles_name(struct words *names, u64 throttles);
 u64 throttle_named(const char *name);
-
-void conditions_init(struct conditions *conditions);
 
 /* Both return a new string, which is empty if there is nothing to say. */
 char *throttles_describe(const struct conditions *conditions);

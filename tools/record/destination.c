@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Checks a path that an option names for output, and writes a file there. */
-#include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,45 +10,32 @@
 #include "lib/output.h"
 #include "record_write.h"
 
-static char *folder_of(const char *path)
-{
-	char *copy __free(text) = xstrdup(path);
-
-	return xstrdup(dirname(copy));
-}
-
-static const char *name_of(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
-}
-
 char *destination_check(const char *option, const char *path)
 {
 	char *given_folder __free(text) = NULL;
 	char *folder __free(text) = NULL;
 	char *resolved = realpath(path, NULL);
+	const char *target = resolved ?: path;
 	struct stat st;
 
 	/* Writing is a rename, which would put a file in the place of, say, /dev/null. */
-	if (!*name_of(path) || (!lstat(resolved ?: path, &st) && !S_ISREG(st.st_mode)))
+	if (!*basename(path) || (!lstat(target, &st) && !S_ISREG(st.st_mode)))
 		die("%s %s: not a regular file", option, path);
 	if (resolved && access(resolved, W_OK))
 		die("%s %s: %m", option, path);
 
-	given_folder = folder_of(resolved ?: path);
+	given_folder = strchr(target, '/') ? parent_of(target) : xstrdup(".");
 	folder = realpath(given_folder, NULL);
 	if (!folder || access(folder, W_OK | X_OK))
 		die("%s %s: %m", option, path);
-	return resolved ?: xasprintf("%s/%s", folder, name_of(path));
+	return resolved ?: xasprintf("%s/%s", folder, basename(path));
 }
 
 int destination_write(const char *path, const struct blob *contents)
 {
-	char *folder __free(text) = folder_of(path);
+	char *folder __free(text) = parent_of(path);
 
-	return write_atomically(folder, name_of(path), contents);
+	return write_atomically(folder, basename(path), contents);
 }
 
 int destination_write_record(const char *path, const struct record *record)

@@ -29,16 +29,15 @@ const struct card_word card_words[] = {
 struct card_record *record_add(struct record *record)
 {
 	struct card_record *card;
-	enum mode mode;
 
 	record->cards = xrealloc(record->cards, (record->count + 1) * sizeof(*card));
 	card = &record->cards[record->count++];
-	memset(card, 0, sizeof(*card));
-	conditions_init(&card->conditions);
-	conditions_init(&card->soak.conditions);
+	*card = (struct card_record){
+		.rates[0 ... MODE_COUNT - 1] = { .flop_per_sm_clock = NAN, .spread = NAN },
+		.conditions = UNKNOWN_CONDITIONS,
+		.soak.conditions = UNKNOWN_CONDITIONS,
+	};
 	job_init(&card->job);
-	for_each_mode(mode)
-		card->rates[mode] = (struct rate){ .flop_per_sm_clock = NAN, .spread = NAN };
 	return card;
 }
 
@@ -186,8 +185,8 @@ void job_init(struct job *job)
 		.seconds = UNKNOWN_ESTIMATE, .joules = UNKNOWN_ESTIMATE, .figure = UNKNOWN_ESTIMATE,
 		.mean_load = NAN, .peak_load = NAN, .memory_load = NAN,
 		.processes = NAN, .cards = NAN, .other_cpus = NAN,
+		.conditions = UNKNOWN_CONDITIONS,
 	};
-	conditions_init(&job->conditions);
 }
 
 /* A job that gives its own figure may spend most of its time on starting. */

@@ -6,13 +6,10 @@
 #include <stdio.h>
 
 #include "lib/alloc.h"
-#include "lib/cleanup.h"
+#include "lib/tree.h"
 #include "record_read.h"
 
 #define MAX_COUNT	1000000
-
-/* Windows editors put this byte order mark before UTF-8. */
-#define UTF8_MARK	"\xef\xbb\xbf"
 
 enum need { OPTIONAL, REQUIRED };
 
@@ -350,7 +347,7 @@ static bool starts_with(const struct blob *blob, const char *mark)
 
 static json_t *parse(const struct blob *blob, char problem[TEXT_SIZE])
 {
-	size_t skip = starts_with(blob, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+	size_t skip = starts_with(blob, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 	json_error_t error;
 	json_t *top = json_loadb((char *)blob->data + skip, blob->size - skip,
 				 JSON_REJECT_DUPLICATES, &error);

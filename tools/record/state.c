@@ -123,50 +123,8 @@ char *state_describe_folders(void)
 	const struct state_folder *folder;
 
 	for (folder = state_folders(); folder->path; folder++)
-		if (!words_has(&paths, folder->path))
-			words_add(&paths, "%s", folder->path);
+		words_add_once(&paths, folder->path);
 	return paths.count ? words_join(&paths, " or ") : xstrdup("a home folder");
-}
-
-/* In the first folder that takes it. A soak saves again and again, so one warning will do. */
-static bool keep(int (*put)(const char *folder, const struct record *record),
-		 const struct record *record)
-{
-	char *folders __free(text) = state_describe_folders();
-	const struct state_folder *folder;
-	static bool has_warned;
-	int err = -ENOENT;
-
-	for (folder = state_folders(); folder->path && err; folder++) {
-		state_folder_enter(folder);
-		err = put(folder->path, record);
-		state_folder_leave();
-	}
-	if (err && !has_warned)
-		caution("cannot remember this run in %s: %s", folders, strerror(-err));
-	has_warned |= !!err;
-	return !err;
-}
-
-static int put_last(const char *folder, const struct record *record)
-{
-	char *path __free(text) = xasprintf("%s" LAST_RUN_FILE, folder);
-
-	return destination_write_record(path, record);
-}
-
-static int put_wrong(const char *folder, const struct record *record)
-{
-	char *path __free(text) = xasprintf("%s" WRONG_RUN_FILE, folder);
-
-	return destination_write_record(path, record);
-}
-
-void state_keep_last(const struct record *record)
-{
-	if (record_status(record) == STATUS_WRONG)
-		keep(put_wrong, record);
-	keep(put_last, record);
 }
 
 static char *unused_path(const char *folder, const char *series, const char *address)
@@ -183,25 +141,30 @@ static char *unused_path(const char *folder, const char *series, const char *add
 	}
 }
 
-/* A run without a tag may be a twin's, so it never competes with those that have one. */
+/*
+ * The oldest poor run goes, or else the oldest; never the latest. A run without
+ * a tag may be a twin's, so it never competes with those that have one.
+ */
 static void forget_surplus(const char *folder, const char *series, const struct card_record *card)
 {
 	struct run_files files __free(run_files) = {};
-	const struct card_record *runs[RUNS_PER_CARD + 1];
-	const char *paths[RUNS_PER_CARD + 1];
+	const struct run_file *oldest = NULL, *poor = NULL;
 	int count = 0, i;
 
 	add_folder(&files, folder, series, false);
-	for (i = 0; i < files.count && count <= RUNS_PER_CARD; i++) {
+	for (i = 0; i < files.count; i++) {
 		const struct run_file *file = &files.file[i];
 
-		if (is_same_card(&file->card, card) && !strcmp(file->card.tag, card->tag)) {
-			paths[count] = file->path;
-			runs[count++] = &file->card;
+		if (!is_same_card(&file->card, card) || strcmp(file->card.tag, card->tag) != 0)
+			continue;
+		if (++count > RUNS_PER_CARD) {
+			unlink((poor ?: oldest)->path);
+			return;
 		}
+		oldest = oldest ?: file;
+		if (!poor && baseline_flaw(&file->card))
+			poor = file;
 	}
-	if (count > RUNS_PER_CARD)
-		unlink(paths[baseline_least_needed(runs, count)]);
 }
 
 static int put_run(const char *folder, const struct record *record)
@@ -231,9 +194,40 @@ static int put_run(const char *folder, const struct record *record)
 	return err;
 }
 
+/*
+ * As the file @name, or with NULL in its card's history; in the first folder
+ * that takes it. A soak saves again and again, so one warning will do.
+ */
+static bool keep(const struct record *record, const char *name)
+{
+	char *folders __free(text) = state_describe_folders();
+	const struct state_folder *folder;
+	static bool has_warned;
+	int err = -ENOENT;
+
+	for (folder = state_folders(); folder->path && err; folder++) {
+		char *path __free(text) = name ? xasprintf("%s%s", folder->path, name) : NULL;
+
+		state_folder_enter(folder);
+		err = path ? destination_write_record(path, record) : put_run(folder->path, record);
+		state_folder_leave();
+	}
+	if (err && !has_warned)
+		caution("cannot remember this run in %s: %s", folders, strerror(-err));
+	has_warned |= !!err;
+	return !err;
+}
+
+void state_keep_last(const struct record *record)
+{
+	if (record_status(record) == STATUS_WRONG)
+		keep(record, WRONG_RUN_FILE);
+	keep(record, LAST_RUN_FILE);
+}
+
 bool state_keep_run(const struct card_record *card)
 {
 	struct card_record copy = *card;
 
-	return keep(put_run, &(struct record){ .cards = &copy, .count = 1 });
+	return keep(&(struct record){ .cards = &copy, .count = 1 }, NULL);
 }

@@ -6,6 +6,6 @@
 #include "record/record.h"
 
 /* Prints nothing if there is none. */
-void print_advice(const struct record *record, const char *root);
+void print_advice(const struct record *record);
 
 #endif

@@ -7,6 +7,7 @@
 #include "lib/cleanup.h"
 #include "lib/output.h"
 #include "lib/program.h"
+#include "lib/root.h"
 #include "measure/interrupt.h"
 #include "measure/measure.h"
 #include "options.h"
@@ -32,7 +33,7 @@ static struct record full_jobs;
 
 /* One for each card of "after" so far. A card with nothing before it is compared with itself. */
 static struct comparison *comparisons;
-static int concluded, printed;
+static int concluded;
 
 /* What is said about each card's baseline, or NULL. */
 static char **remarks;
@@ -165,13 +166,15 @@ static void print_text(int index)
 /* Everything is saved before it is printed, since a terminal that has gone can block. */
 static void conclude(int count)
 {
+	int next = concluded;
+
 	comparisons = xrealloc(comparisons, count * sizeof(*comparisons));
 	remarks = xrealloc(remarks, count * sizeof(*remarks));
 	write_records();
-	for (; concluded < count; concluded++)
-		conclude_card(concluded);
-	for (; printed < count && !options.json; printed++)
-		print_text(printed);
+	while (concluded < count)
+		conclude_card(concluded++);
+	while (next < count && !options.json)
+		print_text(next++);
 }
 
 static void measure(void)
@@ -180,6 +183,7 @@ static void measure(void)
 	const struct card_record *card;
 	bool has_news = false;
 
+	root_init(options.run.root);
 	if (!options.before)
 		state_recall(&before, options.job.label ?: "", VERDICT_CAPPED);
 	if (!options.before && options.job.label)
@@ -272,7 +276,7 @@ int main(int argc, char **argv)
 	if (options.json)
 		print_json();
 	else if (!options.after)
-		print_advice(&after, options.run.root);
+		print_advice(&after);
 
 	if (fflush(stdout) || ferror(stdout))
 		complain("cannot write to standard output");

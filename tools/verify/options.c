@@ -2,7 +2,6 @@
 /* Parses the command line, and prints --help. */
 #include <ctype.h>
 #include <getopt.h>
-#include <limits.h>
 #include <stdio.h>
 
 #include "lib/alloc.h"
@@ -18,63 +17,55 @@
 /* What getopt_long() returns for a word that is no option, given a leading '-'. */
 #define OPT_WORD	1
 
-enum {
-	OPT_DEVICE = UCHAR_MAX + 1, OPT_QUICK, OPT_SIZE, OPT_SOAK, OPT_CUBLAS, OPT_ROOT, OPT_SHOW,
-	OPT_COMPARE, OPT_JSON, OPT_SAVE, OPT_SVG, OPT_RUN, OPT_REPEAT, OPT_FIGURE, OPT_MATCH,
-	OPT_STRICT, OPT_VERSION,
-};
+#define FIELD(name)	.field = offsetof(struct options, name)
 
-static const struct option known[] = {
-	{ "device", required_argument, NULL, OPT_DEVICE },
-	{ "quick", no_argument, NULL, OPT_QUICK },
-	{ "size", required_argument, NULL, OPT_SIZE },
-	{ "soak", required_argument, NULL, OPT_SOAK },
-	{ "run", required_argument, NULL, OPT_RUN },
-	{ "repeat", required_argument, NULL, OPT_REPEAT },
-	{ "figure", required_argument, NULL, OPT_FIGURE },
-	{ "match", required_argument, NULL, OPT_MATCH },
-	{ "strict", no_argument, NULL, OPT_STRICT },
-	{ "cublas", required_argument, NULL, OPT_CUBLAS },
-	{ "root", required_argument, NULL, OPT_ROOT },
-	{ "show", required_argument, NULL, OPT_SHOW },
-	{ "compare", required_argument, NULL, OPT_COMPARE },
-	{ "json", no_argument, NULL, OPT_JSON },
-	{ "save", required_argument, NULL, OPT_SAVE },
-	{ "svg", required_argument, NULL, OPT_SVG },
-	{ "help", no_argument, NULL, 'h' },
-	{ "version", no_argument, NULL, OPT_VERSION },
-	{}
+static const struct known_option {
+	const char *name;
+	enum { FLAG, NUMBER, TEXT, SHORT_TEXT, DEVICE } type;
+	size_t field;
+	int min, max;			/* of a number */
+} known[] = {
+	{ "device", DEVICE, FIELD(run.devices) },
+	{ "quick", FLAG, FIELD(run.quick) },
+	{ "size", NUMBER, FIELD(run.size), MIN_GEMM_SIZE, MAX_GEMM_SIZE },
+	{ "soak", NUMBER, FIELD(run.soak_seconds), 1, MAX_SOAK_SECONDS },
+	{ "run", SHORT_TEXT, FIELD(job.label) },
+	{ "repeat", NUMBER, FIELD(job.repeats), 1, MAX_REPEATS },
+	{ "figure", SHORT_TEXT, FIELD(job.figure) },
+	{ "match", TEXT, FIELD(job.match) },
+	{ "strict", FLAG, FIELD(strict) },
+	{ "cublas", TEXT, FIELD(run.cublas) },
+	{ "root", TEXT, FIELD(run.root) },
+	{ "show", TEXT, FIELD(after) },
+	{ "compare", TEXT, FIELD(before) },
+	{ "json", FLAG, FIELD(json) },
+	{ "save", TEXT, FIELD(save) },
+	{ "svg", TEXT, FIELD(svg) },
+	{ "help", FLAG, FIELD(help) },
+	{ "version", FLAG, FIELD(version) },
 };
 
 static const char help[] =
 	"Usage: tcunlock-verify [OPTION...]\n"
-	"       tcunlock-verify [OPTION...] --run LABEL -- COMMAND...\n"
 	"\n"
-	"Measures whether each NVIDIA card runs FP32-accumulate tensor math at full rate,\n"
-	"and compares it with a capped run of that card from before.\n"
+	"Measures whether each NVIDIA card is capped, and compares it with a capped run\n"
+	"from before. It needs no sudo, and changes no setting.\n"
 	"\n"
-	"  --device ADDRESS           only the card at this PCI address; repeatable\n"
-	"  --quick                    the verdict alone, without GEMM figures\n"
-	"  --size N                   GEMMs of this size, instead of 4096 and 8192\n"
-	"  --soak SECONDS             checked GEMMs for this long, instead of GEMM figures\n"
-	"  --run LABEL -- COMMAND...  time your own job, instead of GEMM figures\n"
-	"  --repeat N                 with --run: N timed runs, after one to warm up\n"
-	"  --figure JOB|UNIT          with --run: use the speed that it prints, such as comfyui\n"
-	"                             or it/s; end a server with Ctrl-C\n"
-	"  --match REGEX              with --figure UNIT: the speed is in REGEX's first group\n"
-	"  --strict                   exit with 5 if a capped run makes a poor baseline\n"
-	"  --cublas PATH              use this cuBLAS library, or the one in this folder\n"
-	"  --root DIR                 look for /sys, /proc and toolkits under DIR\n"
-	"  --show FILE                judge and print a saved record; needs no GPU\n"
-	"  --compare BEFORE [AFTER]   compare a saved record with this run, or with another\n"
-	"  --json                     print one JSON object instead of text\n"
-	"  --save FILE                save the record\n"
-	"  --svg FILE                 draw the comparison, or the figures if there is none\n"
-	"  -h, --help                 print this\n"
-	"  --version                  print the version\n"
+	"  --quick                    only the verdict\n"
+	"  --run LABEL -- COMMAND...  time your own job; give this last\n"
+	"  --repeat N                 with --run: N timed runs, after a warm-up\n"
+	"  --figure JOB|UNIT          with --run: use its own speed, as comfyui or it/s\n"
+	"  --soak SECONDS             test an undervolt or overclock for this long\n"
+	"  --device ADDRESS           only the card at this PCI address\n"
+	"  --cublas PATH              the cuBLAS to use, if none is found\n"
+	"  --save FILE, --show FILE   save this run, or print a saved one\n"
+	"  --compare BEFORE [AFTER]   compare a saved run with this one, or with another\n"
+	"  --svg FILE                 draw the result\n"
 	"\n"
-	"Exit status: 0 full, 1 capped or partial, 2 usage or could not run, 3 inconclusive,\n"
-	"4 wrong results.\n";
+	"The manual page has the exit statuses, and the rest:\n"
+	"  --json, --size, --match\n"
+	"  --strict, --root\n"
+	"  -h, --help, --version\n";
 
 static __noreturn void print_and_exit(const char *text)
 {
@@ -83,14 +74,14 @@ static __noreturn void print_and_exit(const char *text)
 	exit(EXIT_SUCCESS);
 }
 
-static int parse_number(const char *option, const char *text, int min, int max)
+static int parse_number(const struct known_option *option, const char *text)
 {
 	char *end;
 	long value = strtol(text, &end, 10);
 
-	if (!isdigit((unsigned char)*text) || *end || value < min || value > max)
-		usage_error("%s takes a whole number from %d to %d, not '%s'", option, min, max,
-			    text);
+	if (!isdigit((unsigned char)*text) || *end || value < option->min || value > option->max)
+		usage_error("--%s takes a whole number from %d to %d, not '%s'", option->name,
+			    option->min, option->max, text);
 	return value;
 }
 
@@ -103,22 +94,16 @@ static void add_device(struct tcu_targets *devices, const char *text)
 	devices->all = false;
 }
 
-static void set_once(const char **value, const char *option, const char *text)
+/* A short text is kept in records. It would be "--" only if it was left out before a command. */
+static void set_text(const char **field, const struct known_option *option, const char *text)
 {
-	if (*value)
-		usage_error("%s is given twice", option);
-	if (!text || !*text)
-		usage_error("%s needs a value", option);
-	*value = text;
-}
-
-static void set_words(const char **words, const char *option, const char *text)
-{
-	if (!strcmp(text, "--"))
-		usage_error("%s needs a value", option);
-	if (strlen(text) >= WORD_SIZE)
-		usage_error("%s takes at most %d bytes", option, WORD_SIZE - 1);
-	set_once(words, option, text);
+	if (*field)
+		usage_error("--%s is given twice", option->name);
+	if (!*text || (option->type == SHORT_TEXT && is_word(text, "--")))
+		usage_error("--%s needs a value", option->name);
+	if (option->type == SHORT_TEXT && strlen(text) >= WORD_SIZE)
+		usage_error("--%s takes at most %d bytes", option->name, WORD_SIZE - 1);
+	*field = text;
 }
 
 static void take_word(struct options *options, const char *word)
@@ -130,84 +115,63 @@ static void take_word(struct options *options, const char *word)
 	options->after = word;
 }
 
-static void take_option(struct options *options, int option, const char *word)
+static void take_option(struct options *options, const struct known_option *option)
 {
-	struct run_options *run = &options->run;
+	void *field = (char *)options + option->field;
 
-	switch (option) {
-	case OPT_WORD:
-		return take_word(options, optarg);
-	case OPT_DEVICE:
-		return add_device(&run->devices, optarg);
-	case OPT_QUICK:
-		run->quick = true;
-		return;
-	case OPT_SIZE:
-		run->size = parse_number("--size", optarg, MIN_GEMM_SIZE, MAX_GEMM_SIZE);
-		return;
-	case OPT_SOAK:
-		run->soak_seconds = parse_number("--soak", optarg, 1, MAX_SOAK_SECONDS);
-		return;
-	case OPT_RUN:
-		return set_words(&options->job.label, "--run", optarg);
-	case OPT_REPEAT:
-		options->job.repeats = parse_number("--repeat", optarg, 1, MAX_REPEATS);
-		return;
-	case OPT_FIGURE:
-		return set_words(&options->job.figure, "--figure", optarg);
-	case OPT_MATCH:
-		return set_once(&options->job.match, "--match", optarg);
-	case OPT_CUBLAS:
-		return set_once(&run->cublas, "--cublas", optarg);
-	case OPT_ROOT:
-		return set_once(&run->root, "--root", optarg);
-	case OPT_SHOW:
-		return set_once(&options->after, "--show or AFTER", optarg);
-	case OPT_COMPARE:
-		return set_once(&options->before, "--compare", optarg);
-	case OPT_STRICT:
-		options->strict = true;
-		return;
-	case OPT_JSON:
-		options->json = true;
-		return;
-	case OPT_SAVE:
-		return set_once(&options->save, "--save", optarg);
-	case OPT_SVG:
-		return set_once(&options->svg, "--svg", optarg);
-	case 'h':
-		print_and_exit(help);
-	case OPT_VERSION:
-		print_and_exit("tcunlock-verify " TCU_VERSION_TEXT "\n");
-	case ':':
-		usage_error("%s needs a value", word);
-	default:
-		usage_error("unknown option '%s'", word);
-	}
+	if (option->type == FLAG)
+		*(bool *)field = true;
+	else if (option->type == NUMBER)
+		*(int *)field = parse_number(option, optarg);
+	else if (option->type == DEVICE)
+		add_device(field, optarg);
+	else
+		set_text(field, option, optarg);
 }
 
-static void take_figure(struct job_options *job)
+static void take_options(struct options *options, int argc, char **argv)
 {
-	static struct finder finder;
-	const char *problem = finder_init(&finder, job->figure, job->match);
+	struct option table[ARRAY_SIZE(known) + 1] = {};
+	const char *word;
+	int result, row;
+	size_t i;
 
-	if (problem)
-		usage_error("%s", problem);
-	job->finder = &finder;
+	/* With a value of its own for each, getopt_long() refuses an ambiguous abbreviation. */
+	for (i = 0; i < ARRAY_SIZE(known); i++)
+		table[i] = (struct option){ known[i].name, known[i].type != FLAG, &row, (int)i };
+
+	for (word = argv[1]; (result = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
+	     word = argv[optind]) {
+		if (!result)
+			take_option(options, &known[row]);
+		else if (result == OPT_WORD)
+			take_word(options, optarg);
+		else if (result == 'h')
+			options->help = true;
+		else if (result == ':')
+			usage_error("%s needs a value", word);
+		else
+			usage_error("unknown option '%s'", word);
+	}
 }
 
 static void take_command(struct options *options, char **command)
 {
 	struct run_options *run = &options->run;
+	struct job_options *job = &options->job;
+	static struct finder finder;
+	const char *problem;
 
 	if (!*command)
 		usage_error("--run needs a command; " COMMAND_PLACE);
 	if (run->size || run->soak_seconds || run->cublas || options->after)
 		usage_error("--run excludes --size, --soak, --cublas, --show and AFTER");
-	if (options->job.figure)
-		take_figure(&options->job);
-	options->job.command = command;
-	options->job.spares_stdout = options->json;
+	problem = job->figure ? finder_init(&finder, job->figure, job->match) : NULL;
+	if (problem)
+		usage_error("%s", problem);
+	job->finder = job->figure ? &finder : NULL;
+	job->command = command;
+	job->spares_stdout = options->json;
 	run->quick = true;
 }
 
@@ -216,14 +180,12 @@ void parse_options(struct options *options, int argc, char **argv)
 	struct run_options *run = &options->run;
 
 	*options = (struct options){ .run.devices.all = true };
-	for (;;) {
-		const char *word = argv[optind];
-		int option = getopt_long(argc, argv, "-:h", known, NULL);
+	take_options(options, argc, argv);
+	if (options->help)
+		print_and_exit(help);
+	if (options->version)
+		print_and_exit("tcunlock-verify " TCU_VERSION_TEXT "\n");
 
-		if (option == -1)
-			break;
-		take_option(options, option, word);
-	}
 	if (options->job.match && !options->job.figure)
 		usage_error("--match goes with --figure, which gives the unit");
 	if (options->job.label)

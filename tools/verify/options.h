@@ -13,7 +13,7 @@ struct options {
 	const char *before;
 	const char *after;		/* a record that takes the place of a run */
 
-	bool json, strict;
+	bool json, strict, help, version;
 	const char *save;
 	const char *svg;
 };

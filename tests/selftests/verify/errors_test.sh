@@ -36,6 +36,11 @@ no_driver() {
 	on "$SMALL" 1 --quick
 }
 
+no_root() {
+	rm -r root
+	usage "--root root: No such file"
+}
+
 wsl2() {
 	rmdir root/sys/bus/pci/drivers/nvidia
 	install -D /dev/null root/dev/dxg
@@ -98,6 +103,7 @@ full_disk() {
 	complains "cannot write to standard output"
 }
 
+add "an abbreviation that fits several options" usage "unknown option '--s'" --s
 add "an unknown option" usage "unknown option '--fast'" --fast
 add "a stray word" usage "unexpected argument 'a.json'" a.json
 add "three records" usage "unexpected argument 'c'" --compare a b c
@@ -114,6 +120,7 @@ add "--quick with --soak" usage "exclude each other" --quick --soak 1
 add "--soak with --show" usage "do not apply to a saved record" --soak 1 --show a
 add "--help and the docs have every option" help_is_whole
 add "it does not load the driver" no_driver
+add "a --root that is missing is not taken for a missing driver" no_root
 add "under WSL2 there is none to load" wsl2
 add "a libcuda that is none" bad_libcuda
 add "error 34" start_fails 34 "the toolkit's stub"

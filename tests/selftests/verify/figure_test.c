@@ -169,6 +169,15 @@ static const struct sample by_name[] = {
 	  4662.3 },
 };
 
+/* The verifier has one for as long as it runs, and so never does this. */
+static void finder_free(struct finder *finder)
+{
+	while (finder->form_count)
+		regfree(&finder->forms[--finder->form_count]);
+	if (finder->job && finder->job->no_run)
+		regfree(&finder->no_run);
+}
+
 static double find(const char *wanted, const char *match, const char *output, size_t piece)
 {
 	struct line line = {};
@@ -244,6 +253,14 @@ TEST(a_figure_ends_a_line_of_any_length)
 
 		EXPECT_TRUE(agree(123.4, find("it/s", NULL, output, MAX_LINE)));
 	}
+}
+
+static enum unit_kind unit_kind(const char *text)
+{
+	struct unit unit;
+
+	unit_init(&unit, text);
+	return unit.kind;
 }
 
 TEST(a_unit_says_which_way_is_better)

@@ -75,6 +75,7 @@ damaged() {
 
 # advises TEXT CARD OUTCOME [SETTINGS-LINE...]
 advises() {
+	install -D /dev/null root/usr/local/bin/tcunlock
 	install -D <(echo "$3") "root/sys/class/tcunlock/$ADDRESS/outcome"
 	[ $# = 3 ] || install -D <(printf '%s\n' "${@:4}") root/etc/modprobe.d/tcunlock.conf
 	FAKE_CARDS=$SMALL,$2 run_program --quick >out || true
@@ -86,6 +87,24 @@ no_advice() {
 	TCUNLOCK_NO_ADVICE=1 advises '' capped=all ''
 	expect 1 --show "$STATE/last.json"
 	never_says "tcunlock try"
+}
+
+# As after a plain make: no root, no PyTorch and nothing installed.
+from_the_source() {
+	with_a_user
+	without_cublas
+	mkdir 'my source'
+	cp "$VERIFY" 'my source'
+	VERIFY='my source/tcunlock-verify'
+	launcher=("${AS_USER[@]}")
+	on "$SMALL" 1
+	says "Verdict: capped"
+	says "which is not installed"
+
+	install <(printf '#!/bin/sh\necho found') 'my source/tcunlock'
+	on "$SMALL" 1
+	never_says sudo
+	[ "$(sh -c "$(sed -n 's/.*, run: //p' out)")" = found ]
 }
 
 OPTIONS='options tcunlock targets'
@@ -122,6 +141,7 @@ add "jobs of two labels are not compared" another_label
 add "a damaged job" damaged
 
 add "a capped card leads to a try" advises 'sudo tcunlock try' capped=all ''
+add "or, with nothing installed, to the tool beside the verifier" from_the_source
 add_slow "unless the unlock should be on" advises tcunlock capped=all skipped "$OPTIONS=all guard=on"
 add_slow "or cannot help it" advises '' cc=12.0 ''
 add_slow "a try leads to enable" advises "$ENABLE" capped=none unlocked

@@ -48,12 +48,6 @@ static const struct place {
 	{ UNDER_ROOT, NULL, "/opt" CONDAS "/lib" },
 };
 
-static void add(struct candidates *candidates, const char *path)
-{
-	if (!words_has(&candidates->paths, path))
-		words_add(&candidates->paths, "%s", path);
-}
-
 void cublas_named(struct candidates *candidates, const char *named)
 {
 	char *resolved __free(text) = realpath(named, NULL);
@@ -64,7 +58,7 @@ void cublas_named(struct candidates *candidates, const char *named)
 		die("--cublas %s: %m", named);
 	candidates->are_named = true;
 	if (S_ISREG(st.st_mode)) {
-		add(candidates, resolved);
+		words_add_once(&candidates->paths, resolved);
 		return;
 	}
 
@@ -72,7 +66,7 @@ void cublas_named(struct candidates *candidates, const char *named)
 		char *path __free(text) = xasprintf("%s/libcublas.so.%d", resolved, version);
 
 		if (!access(path, F_OK))
-			add(candidates, path);
+			words_add_once(&candidates->paths, path);
 	}
 	if (!candidates->paths.count)
 		die("--cublas %s: not a library, nor a folder with libcublas.so.%d to .%d", named,
@@ -105,7 +99,7 @@ static void add_matches(struct candidates *candidates, const char *base, const c
 		char *path __free(text) = trusted_path(found.gl_pathv[i]);
 
 		if (path)
-			add(candidates, path);
+			words_add_once(&candidates->paths, path);
 		else if (errno == EPERM)
 			caution("as root, ignoring %s without --cublas: a user can write to it",
 				found.gl_pathv[i]);

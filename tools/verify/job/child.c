@@ -6,8 +6,10 @@
  * Ctrl-C and Ctrl-Z reach it and all its children as they would without us.
  */
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -30,12 +32,6 @@ static const int caught[] = {
 static int wake_up[2];
 static atomic_int child, ending_signal, undelivered;
 static atomic_bool was_paused;
-
-/* What the child sends back if it cannot start the command. */
-struct mishap {
-	bool is_of_user;
-	int error;
-};
 
 static void pass_signal(int number, const siginfo_t *info)
 {
@@ -88,42 +84,43 @@ static void restore_signals(const struct sigaction *before)
 		sigaction(caught[i], &before[i], NULL);
 }
 
-static __noreturn void exec_command(char **command, const struct relay *relay, int mishaps)
+/* Returns only after it has written to @mishaps what went wrong. */
+static void exec_command(char **command, const struct relay *relay, int mishaps)
 {
-	struct mishap mishap = { .is_of_user = true, .error = -sudo_become_user() };
+	int err = sudo_become_user();
 
-	if (!mishap.error) {
-		/* SIGKILL cannot be passed on. A change of user would have cleared this. */
-		prctl(PR_SET_PDEATHSIG, SIGTERM);
-		signal(SIGPIPE, SIG_DFL);
-		dup2(relay->job_ends[JOB_STDOUT], STDOUT_FILENO);
-		dup2(relay->job_ends[JOB_STDERR], STDERR_FILENO);
-		execvp(command[0], command);
-		mishap = (struct mishap){ .error = errno };
+	if (err) {
+		dprintf(mishaps, "cannot run the job as %s: %s", sudo_user(),
+			err == -ESRCH ? "no such user" : strerror(-err));
+		return;
 	}
-	_exit(write(mishaps, &mishap, sizeof(mishap)) < 0 ? 2 : 1);
+
+	/* SIGKILL cannot be passed on. A change of user would have cleared this. */
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	signal(SIGPIPE, SIG_DFL);
+	dup2(relay->job_ends[JOB_STDOUT], STDOUT_FILENO);
+	dup2(relay->job_ends[JOB_STDERR], STDERR_FILENO);
+	execvp(command[0], command);
+	dprintf(mishaps, "cannot run '%s': %m", command[0]);
 }
 
 /* Returns once the command itself is running. */
 static pid_t start_command(char **command, const struct relay *relay)
 {
-	struct mishap mishap;
+	char mishap[PIPE_BUF] = "";
 	int mishaps[2];
 	pid_t pid = pipe2(mishaps, O_CLOEXEC) ? -1 : fork();
 
 	if (pid < 0)
 		die("cannot start the job: %m");
-	if (!pid)
+	if (!pid) {
 		exec_command(command, relay, mishaps[1]);
+		_exit(EXIT_FAILURE);
+	}
 
 	close(mishaps[1]);
-	if (read(mishaps[0], &mishap, sizeof(mishap)) == sizeof(mishap)) {
-		const char *cause = mishap.error == ESRCH ? "no such user" : strerror(mishap.error);
-
-		if (mishap.is_of_user)
-			die("cannot run the job as %s: %s", sudo_user(), cause);
-		die("cannot run '%s': %s", command[0], cause);
-	}
+	if (read(mishaps[0], mishap, sizeof(mishap) - 1) > 0)
+		die("%s", mishap);
 	close(mishaps[0]);
 	return pid;
 }

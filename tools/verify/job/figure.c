@@ -5,7 +5,6 @@
 
 #include "amount.h"
 #include "figure.h"
-#include "unit.h"
 
 #define GAP		"..."
 #define ESCAPE		0x1b
@@ -72,42 +71,32 @@ char *finder_init(struct finder *finder, const char *wanted, const char *match)
 {
 	const struct named_job *job = job_named(wanted);
 	const char *gap = strstr(wanted, GAP);
+	const char *unit = job ? job->unit : gap ? skip_blanks(gap + strlen(GAP)) : wanted;
 
 	*finder = (struct finder){
-		.unit = job ? job->unit : gap ? skip_blanks(gap + strlen(GAP)) : wanted,
 		.recorded_unit = job ? job->unit : wanted,
 		.is_by_unit = !job && !match,
 		.last.figure = NAN,
 	};
 	snprintf(finder->after, WORD_SIZE, "%.*s", gap ? (int)(gap - wanted) : 0, wanted);
-	finder->is_rate = unit_kind(finder->unit) == UNIT_RATE;
-	if (unit_kind(finder->unit) == UNIT_UNKNOWN)
+	unit_init(&finder->unit, unit);
+	if (finder->unit.kind == UNIT_UNKNOWN)
 		return describe_choices(wanted);
 	if (match && (job || gap))
 		return xstrdup("with --match, --figure takes only the figure's unit");
 	if (match)
 		return add_form(finder, match);
 
-	job = job ?: job_that_answers_to(finder->unit);
+	job = job ?: job_that_answers_to(unit);
 	if (job)
 		add_job(finder, job);
 	return NULL;
-}
-
-void finder_free(struct finder *finder)
-{
-	while (finder->form_count)
-		regfree(&finder->forms[--finder->form_count]);
-	if (finder->job && finder->job->no_run)
-		regfree(&finder->no_run);
 }
 
 void finder_restart(struct finder *finder)
 {
 	finder->last = (struct printed){ .figure = NAN };
 	finder->to_pass_over = 0;
-	if (finder->on_restart)
-		finder->on_restart(finder->context);
 }
 
 static struct finding find_by_form(const struct finder *finder, const char *line)
@@ -126,7 +115,9 @@ static struct finding find_by_form(const struct finder *finder, const char *line
 			return (struct finding){ true, NAN };
 		snprintf(figure, sizeof(figure), "%.*s", found[1].rm_eo - found[1].rm_so,
 			 line + found[1].rm_so);
-		return (struct finding){ true, figure_at(line, skip_blanks(figure), finder->unit) };
+		return (struct finding){
+			true, figure_at(line, skip_blanks(figure), &finder->unit)
+		};
 	}
 	return (struct finding){};
 }
@@ -142,16 +133,14 @@ static struct finding find(struct finder *finder, const char *line)
 
 	/* ComfyUI also lists how many seconds each of its parts took to load. */
 	if (finder->is_by_unit && finding.is_there) {
-		int to_pass_over = finder->to_pass_over;
-
-		finder_restart(finder);
-		finder->to_pass_over = to_pass_over;
+		finder->last = (struct printed){ .figure = NAN };
+		finder->lines_told = 0;
 		finder->is_by_unit = false;
 	}
 	if (!finder->is_by_unit)
 		return finding;
 	return find_by_unit(line, *finder->after ? after + strlen(finder->after) : NULL,
-			    finder->unit);
+			    &finder->unit);
 }
 
 static void search_line(struct finder *finder, struct line *line)
@@ -190,7 +179,7 @@ static void end_line(struct finder *finder, struct line *line, bool is_finished)
 	if (!is_finished || line->printed.kind == PRINTED_NOTHING)
 		return;
 	if (finder->on_line)
-		finder->on_line(finder->context, &line->printed);
+		finder->on_line(finder->context, &line->printed, finder->lines_told++);
 	line->printed.kind = PRINTED_NOTHING;
 }
 

@@ -6,7 +6,7 @@
 #include <regex.h>
 
 #include "named_jobs.h"
-#include "record/record.h"
+#include "unit.h"
 
 #define MAX_LINE	4096
 
@@ -27,9 +27,8 @@ struct line {
 
 struct finder {
 	char after[WORD_SIZE];		/* the figure is the first that follows this in its line */
-	const char *unit;
+	struct unit unit;
 	const char *recorded_unit;	/* figures are compared only if this is the same */
-	bool is_rate;
 
 	/* With a named job or --match. Otherwise they are those of a job that may yet show up. */
 	const struct named_job *job;
@@ -41,15 +40,14 @@ struct finder {
 	/* The last counts, since a bar ends on its average. One that is no run hides no figure. */
 	struct printed last;
 
-	/* If set, the first is told of each finished line; the second that those were mistaken. */
-	void (*on_line)(void *context, const struct printed *printed);
-	void (*on_restart)(void *context);
+	/* If set, it is told of each finished line. When @index is 0, any before were mistaken. */
+	void (*on_line)(void *context, const struct printed *printed, size_t index);
+	size_t lines_told;
 	void *context;
 };
 
 /* @match may be NULL. Returns what is wrong with the two options as a new string, or NULL. */
 char *finder_init(struct finder *finder, const char *wanted, const char *match);
-void finder_free(struct finder *finder);
 
 /* Forgets what it has found. */
 void finder_restart(struct finder *finder);

@@ -9,7 +9,7 @@
 #include "cuda/telemetry.h"
 #include "job.h"
 #include "lib/output.h"
-#include "measure/machine.h"
+#include "lib/tree.h"
 #include "record/interval.h"
 #include "record/stats.h"
 #include "record/verdict.h"
@@ -20,16 +20,27 @@
 /* Enough to notice a change, and too little to check a guess at a secret in the command. */
 #define COMMAND_TAG_MASK	0xffff
 
+#define GOVERNOR	"/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"
+
 struct timing {
 	const struct job_options *options;
-	const char *root;
 	off_t input_start;		/* -1 if our standard input cannot be rewound */
-	struct watch *watch;
 
 	struct runs runs;
 	bool is_server;
 	double seconds, other_cpu_seconds;	/* in all but the warm-up */
 };
+
+/* How long all CPUs together have worked since the boot, or NaN. */
+static double read_cpu_seconds(void)
+{
+	char *line __free(text) = tree_line("/proc/stat");
+	double user, nice, system;
+
+	if (!line || sscanf(line, "cpu %lf %lf %lf", &user, &nice, &system) != 3)
+		return NAN;
+	return (user + nice + system) / (double)sysconf(_SC_CLK_TCK);
+}
 
 static struct child_times run_once(const struct timing *timing, bool may_be_server)
 {
@@ -43,13 +54,13 @@ static struct child_times run_once(const struct timing *timing, bool may_be_serv
 			 options->finder, may_be_server);
 }
 
-/* That of the run which has just ended, or NaN. */
-static double take_figure(const struct finder *finder)
+/* What the run that has just ended gave as its figure. */
+static struct printed take_figure(const struct finder *finder)
 {
 	if (!finder)
-		return NAN;
+		return (struct printed){ .figure = NAN };
 	tell_of_figure(&finder->last);
-	return finder->last.figure;
+	return finder->last;
 }
 
 static int piped_bytes(const struct timing *timing)
@@ -71,37 +82,38 @@ static void warm_up(struct timing *timing)
 	run_once(timing, false);
 	if (piped_bytes(timing) < piped)
 		die("the warm-up has used up the job's input; with --repeat, give it as '< FILE'");
-	if (options->finder && isnan(take_figure(options->finder)))
+	if (options->finder && isnan(take_figure(options->finder).figure))
 		die(NO_FIGURE "nothing is saved", options->figure);
 	timing->runs.has_warmed_up = true;
 }
 
-static void time_run(struct timing *timing)
+static void time_run(struct timing *timing, int index)
 {
 	const struct job_options *options = timing->options;
-	struct server_log *log = NULL;
+	bool may_be_server = options->finder && !options->repeats;
 	struct runs *runs = &timing->runs;
 	struct child_times times;
 	double cpu_seconds;
 	struct work work;
 
-	if (options->finder && !options->repeats)
-		log = server_log_start(options->finder, timing->watch);
-	watch_start(timing->watch);
-	cpu_seconds = read_cpu_seconds(timing->root);
-	times = run_once(timing, log);
-	cpu_seconds = read_cpu_seconds(timing->root) - cpu_seconds;
-	timing->other_cpu_seconds += cpu_seconds - times.cpu_seconds;
+	if (may_be_server)
+		runs_collect(runs, options->finder);
+	watch_start();
+	cpu_seconds = read_cpu_seconds();
+	times = run_once(timing, may_be_server);
+	timing->other_cpu_seconds += read_cpu_seconds() - cpu_seconds - times.cpu_seconds;
 	timing->seconds += times.seconds;
-	work = watch_stop(timing->watch);
+	work = watch_stop();
 
 	timing->is_server = times.was_interrupted;
-	if (log)
-		server_log_finish(log, timing->is_server ? runs : NULL);
-	if (!timing->is_server)
-		runs->run[runs->count++] = (struct run){
+	if (timing->is_server) {
+		runs_sift(runs);
+	} else {
+		runs->run[index] = (struct run){
 			fmax(times.seconds, MIN_SPEED), take_figure(options->finder), work
 		};
+		runs->count = index + 1;
+	}
 	if (!runs->count)
 		die("the job was interrupted by SIGINT before it had printed a run's figure; %s",
 		    "nothing is saved");
@@ -119,10 +131,10 @@ static void time_runs(struct timing *timing)
 		caution("%s: do the same work four times or more, and then press Ctrl-C",
 			options->label);
 
-	for (i = 1; i <= (options->repeats ?: 1); i++) {
+	for (i = 0; i < (options->repeats ?: 1); i++) {
 		if (options->repeats > 1)
-			caution("%s: run %d of %d", options->label, i, options->repeats);
-		time_run(timing);
+			caution("%s: run %d of %d", options->label, i + 1, options->repeats);
+		time_run(timing, i);
 	}
 }
 
@@ -139,6 +151,7 @@ static void tag_command(char tag[WORD_SIZE], const struct job_options *options)
 
 static void sum_up(const struct timing *timing, struct job *job, int card)
 {
+	char *governor __free(text) = tree_line(GOVERNOR);
 	double seconds[MAX_RUNS], figures[MAX_RUNS], joules[MAX_RUNS];
 	double other_cpus = timing->other_cpu_seconds / timing->seconds;
 	const struct job_options *options = timing->options;
@@ -147,7 +160,7 @@ static void sum_up(const struct timing *timing, struct job *job, int card)
 
 	snprintf(job->label, sizeof(job->label), "%s", options->label);
 	tag_command(job->command_tag, options);
-	read_cpu_governor(job->governor, timing->root);
+	snprintf(job->governor, sizeof(job->governor), "%s", governor ?: "");
 	job->runs = runs->count;
 	job->has_warmed_up = runs->has_warmed_up;
 	job->other_cpus = other_cpus < 0 ? 0 : round_to(other_cpus, 1);
@@ -156,7 +169,7 @@ static void sum_up(const struct timing *timing, struct job *job, int card)
 		const struct run *run = &runs->run[i];
 
 		seconds[i] = run->seconds;
-		figures[i] = run->figure;
+		figures[i] = run->printed.figure;
 		joules[i] = run->work.joules[card] >= MIN_SPEED ? run->work.joules[card] : NAN;
 	}
 	job->seconds = estimate_from(seconds, runs->count);
@@ -164,7 +177,7 @@ static void sum_up(const struct timing *timing, struct job *job, int card)
 	job->joules = estimate_from(joules, runs->count);
 	if (job_has_figure(job)) {
 		snprintf(job->unit, sizeof(job->unit), "%s", options->finder->recorded_unit);
-		job->is_rate = options->finder->is_rate;
+		job->is_rate = options->finder->unit.kind == UNIT_RATE;
 	}
 }
 
@@ -228,11 +241,7 @@ static bool can_run(const struct record *record)
 void time_job(struct record *record, const struct job_options *options,
 	      const struct run_options *measuring)
 {
-	struct timing timing = {
-		.options = options,
-		.root = measuring->root,
-		.input_start = isatty(STDIN_FILENO) ? -1 : lseek(STDIN_FILENO, 0, SEEK_CUR),
-	};
+	static struct timing timing;	/* too large for the stack */
 	int i;
 
 	if (record->count > MAX_CARDS)
@@ -240,10 +249,12 @@ void time_job(struct record *record, const struct job_options *options,
 	if (!can_run(record))
 		return;
 
+	timing.options = options;
+	timing.input_start = isatty(STDIN_FILENO) ? -1 : lseek(STDIN_FILENO, 0, SEEK_CUR);
 	telemetry_start();
-	timing.watch = watch_create(record);
+	watch_attach(record);
 	time_runs(&timing);
-	watch_finish(timing.watch, !timing.is_server);
+	watch_finish(!timing.is_server);
 	telemetry_stop();
 
 	for (i = 0; i < record->count; i++)

@@ -5,16 +5,6 @@
 #include "lib/output.h"
 #include "runs.h"
 
-struct server_log {
-	struct finder *finder;
-	struct watch *watch;
-	int count;
-	struct entry {
-		struct printed printed;
-		struct work work;	/* since the entry before */
-	} entries[MAX_RUNS];
-};
-
 void tell_of_figure(const struct printed *printed)
 {
 	if (printed->kind == PRINTED_FIGURE)
@@ -25,66 +15,52 @@ void tell_of_figure(const struct printed *printed)
 		caution("no run, as it was cached, cut short or other work: %s", printed->source);
 }
 
-static void add_entry(void *context, const struct printed *printed)
+/* The work of a run is that since the figure before. */
+static void add_run(void *context, const struct printed *printed, size_t index)
 {
-	struct server_log *log = context;
-	struct entry *entry = &log->entries[log->count];
+	struct runs *runs = context;
 
-	if (log->count == MAX_RUNS)
+	if (index >= MAX_RUNS)
 		return;
-	log->count++;
-	entry->printed = *printed;
-	entry->work = watch_take_work(log->watch);
+	runs->run[index] = (struct run){ NAN, *printed, watch_take_work() };
+	runs->count = (int)index + 1;
 
 	/* Ctrl-C leaves a progress bar where it was. */
 	if (matches(printed->source, "*[0-9]%|*") && !strstr(printed->source, "100%|"))
-		entry->printed.kind = PRINTED_NO_RUN;
+		runs->run[index].printed.kind = PRINTED_NO_RUN;
 }
 
-static void forget_entries(void *context)
+void runs_collect(struct runs *runs, struct finder *finder)
 {
-	struct server_log *log = context;
-
-	log->count = 0;
+	finder->on_line = add_run;
+	finder->context = runs;
 }
 
-struct server_log *server_log_start(struct finder *finder, struct watch *watch)
+/*
+ * An answer from a cache leaves the card idle. If all did, it is the watching
+ * that failed. Returns how many figures are left.
+ */
+static int pass_over_idle(struct runs *runs)
 {
-	struct server_log *log = must(calloc(1, sizeof(*log)));
+	struct run *run, *end = runs->run + runs->count;
+	int figures = 0, with_work = 0;
 
-	log->finder = finder;
-	log->watch = watch;
-	finder->on_line = add_entry;
-	finder->on_restart = forget_entries;
-	finder->context = log;
-	return log;
+	for (run = runs->run; run < end; run++) {
+		figures += run->printed.kind == PRINTED_FIGURE;
+		with_work += run->printed.kind == PRINTED_FIGURE && run->work.was_seen;
+	}
+	for (run = runs->run; run < end && with_work; run++)
+		if (run->printed.kind == PRINTED_FIGURE && !run->work.was_seen)
+			run->printed.kind = PRINTED_NO_RUN;
+	return with_work ?: figures;
 }
 
-/* An answer from a cache leaves the card idle. If all did, it is the watching that failed. */
-static void pass_over_idle(struct server_log *log)
+void runs_sift(struct runs *runs)
 {
-	struct entry *entry, *end = log->entries + log->count;
-	bool has_seen_work = false;
+	int figures = pass_over_idle(runs), kept = 0, i;
 
-	for (entry = log->entries; entry < end; entry++)
-		has_seen_work |= entry->printed.kind == PRINTED_FIGURE && entry->work.was_seen;
-	for (entry = log->entries; entry < end && has_seen_work; entry++)
-		if (entry->printed.kind == PRINTED_FIGURE && !entry->work.was_seen)
-			entry->printed.kind = PRINTED_NO_RUN;
-}
-
-static void add_runs(struct server_log *log, struct runs *runs)
-{
-	const struct entry *entry, *end = log->entries + log->count;
-	int figures = 0;
-
-	pass_over_idle(log);
-	for (entry = log->entries; entry < end; entry++)
-		figures += entry->printed.kind == PRINTED_FIGURE;
-
-	for (entry = log->entries; entry < end; entry++) {
-		const struct printed *printed = &entry->printed;
-		struct run run = { NAN, printed->figure, entry->work };
+	for (i = 0; i < runs->count; i++) {
+		const struct printed *printed = &runs->run[i].printed;
 
 		if (printed->kind == PRINTED_FIGURE && figures > 1 && !runs->has_warmed_up) {
 			caution("the warm-up was: %s", printed->source);
@@ -93,17 +69,9 @@ static void add_runs(struct server_log *log, struct runs *runs)
 		}
 		tell_of_figure(printed);
 		if (printed->kind == PRINTED_FIGURE)
-			runs->run[runs->count++] = run;
+			runs->run[kept++] = runs->run[i];
 	}
-	if (log->count == MAX_RUNS)
+	if (runs->count == MAX_RUNS)
 		caution("only its first %d figures count", MAX_RUNS);
-}
-
-void server_log_finish(struct server_log *log, struct runs *runs)
-{
-	if (runs)
-		add_runs(log, runs);
-	log->finder->on_line = NULL;
-	log->finder->on_restart = NULL;
-	free(log);
+	runs->count = kept;
 }

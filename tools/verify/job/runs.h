@@ -14,7 +14,7 @@ struct runs {
 	bool has_warmed_up;
 	struct run {
 		double seconds;
-		double figure;
+		struct printed printed;
 		struct work work;
 	} run[MAX_RUNS];
 };
@@ -22,12 +22,10 @@ struct runs {
 /* Says which line a figure came from, or why it gave none. Only the owner can check that. */
 void tell_of_figure(const struct printed *printed);
 
-/* Every figure that a command prints, in case Ctrl-C shows it to have been a server. */
-struct server_log;
+/* From now on each figure that @finder finds is in @runs, in case the command is a server. */
+void runs_collect(struct runs *runs, struct finder *finder);
 
-struct server_log *server_log_start(struct finder *finder, struct watch *watch);
-
-/* Adds those that are runs to @runs, unless that is NULL. Frees @log. */
-void server_log_finish(struct server_log *log, struct runs *runs);
+/* It was one: keeps those that are real runs, less the warm-up. */
+void runs_sift(struct runs *runs);
 
 #endif

@@ -10,8 +10,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "amount.h"
-#include "record/record.h"
 #include "unit.h"
 
 /* A guess at which way a figure is better could turn a loss into a gain. */
@@ -30,33 +28,24 @@
 /* What tqdm's unit_scale puts before a unit, each a thousand times the last. */
 static const char prefixes[] = "kMG";
 
-/* One way to spell the figure. "ms per token" is a time word and a tail; "it/s" only a tail. */
-struct spelling {
-	const struct time_word *word;
-	const char *tail;
-};
-
-enum unit_kind unit_kind(const char *unit)
+void unit_init(struct unit *unit, const char *text)
 {
-	if (matches(unit, TIMES))
-		return UNIT_TIME;
-	return matches(unit, RATES) ? UNIT_RATE : UNIT_UNKNOWN;
-}
+	*unit = (struct unit){};
+	if (matches(text, TIMES))
+		unit->kind = UNIT_TIME;
+	else if (matches(text, RATES))
+		unit->kind = UNIT_RATE;
 
-static struct spelling spell(const char *unit)
-{
-	const struct time_word *word = unit_kind(unit) == UNIT_TIME ? time_word_at(unit) : NULL;
+	snprintf(unit->own.text, WORD_SIZE, "%s", text);
+	if (matches(text, "s/?*"))
+		snprintf(unit->inverse.text, WORD_SIZE, "%s/s", text + strlen("s/"));
+	else if (matches(text, "?*/s"))
+		snprintf(unit->inverse.text, WORD_SIZE, "s/%.*s", (int)(strlen(text) - 2), text);
 
-	return (struct spelling){ word, unit + (word ? strlen(word->text) : 0) };
-}
-
-/* s/it for it/s, to which tqdm changes on a slow job. Returns whether there is one. */
-static bool invert(char inverse[WORD_SIZE], const char *unit)
-{
-	if (matches(unit, "s/?*"))
-		return snprintf(inverse, WORD_SIZE, "%s/s", unit + strlen("s/"));
-	return matches(unit, "?*/s") &&
-	       snprintf(inverse, WORD_SIZE, "s/%.*s", (int)(strlen(unit) - 2), unit);
+	if (unit->kind == UNIT_TIME)
+		unit->own.word = time_word_at(text);
+	if (matches(unit->inverse.text, TIMES))
+		unit->inverse.word = time_word_at(unit->inverse.text);
 }
 
 static bool is_preceded_by(const char *from, const char *at, const char *pattern)
@@ -117,18 +106,17 @@ static struct amount read_mean(const char *line, const char *at, const struct ti
 }
 
 /* A number at @at with its unit after it, as in "4.87it/s". Returns its end, or NULL. */
-static const char *read_before_unit(const char *line, const char *at, const char *unit,
-				    double *value)
+static const char *read_before_unit(const char *line, const char *at,
+				    const struct spelling *spelling, double *value)
 {
-	struct spelling spelling = spell(unit);
-	struct amount amount = read_mean(line, at, spelling.word);
-	const char *next = skip_blanks(amount.end);
+	struct amount amount = read_mean(line, at, spelling->word);
+	const char *next = skip_blanks(amount.end), *unit = spelling->text;
 
 	*value = amount.value;
-	if (spelling.word) {
-		*value /= spelling.word->seconds;
+	if (spelling->word) {
+		*value /= spelling->word->seconds;
 		if (amount.has_word)
-			return skip_whole(amount.end, spelling.tail);
+			return skip_whole(amount.end, unit + strlen(spelling->word->text));
 		return amount.largest_part ? skip_whole(next, unit) : NULL;
 	}
 	if (skip_whole(next, unit) || prefix_at(next) == 1)
@@ -137,22 +125,21 @@ static const char *read_before_unit(const char *line, const char *at, const char
 	return skip_whole(skip_blanks(next + 1), unit);
 }
 
-static const char *read_either_way(const char *line, const char *at, const char *unit,
+static const char *read_either_way(const char *line, const char *at, const struct unit *unit,
 				   double *value)
 {
-	const char *end = read_before_unit(line, at, unit, value);
-	char inverse[WORD_SIZE];
+	const char *end = read_before_unit(line, at, &unit->own, value);
 
-	if (end || !invert(inverse, unit))
+	if (end || !*unit->inverse.text)
 		return end;
-	end = read_before_unit(line, at, inverse, value);
+	end = read_before_unit(line, at, &unit->inverse, value);
 	*value = 1 / *value;
 	return end;
 }
 
-double figure_at(const char *line, const char *at, const char *unit)
+double figure_at(const char *line, const char *at, const struct unit *unit)
 {
-	const struct time_word *word = spell(unit).word;
+	const struct time_word *word = unit->own.word;
 	struct amount amount;
 	const char *end;
 	double value;
@@ -163,7 +150,7 @@ double figure_at(const char *line, const char *at, const char *unit)
 		return value;
 
 	/* Such as train_runtime. */
-	if (!word && unit_kind(unit) == UNIT_TIME)
+	if (!word && unit->kind == UNIT_TIME)
 		word = time_word_at("s");
 	amount = read_mean(line, at, word);
 	end = amount.end + (prefix_at(amount.end) > 1);
@@ -194,12 +181,11 @@ static const char *skip_colon(const char *rest)
 }
 
 /* A job that prints seconds may change to "in 00:12:34" or "took 12min" when it is slow. */
-static bool has_outgrown_unit(const char *line, const char *at, const char *unit, bool is_named)
+static bool has_outgrown_unit(const char *line, const char *at, const struct spelling *unit,
+			      bool is_named)
 {
-	struct spelling spelling = spell(unit);
-
-	return spelling.word && !*spelling.tail &&
-	       read_amount(line, at, NULL).largest_part > spelling.word->seconds &&
+	return unit->word && !strcmp(unit->text, unit->word->text) &&
+	       read_amount(line, at, NULL).largest_part > unit->word->seconds &&
 	       (is_named || is_preceded_by(line, at, "* @(in|[Tt]ook)?(:)+( )"));
 }
 
@@ -211,7 +197,7 @@ static bool starts_figure(const char *line, const char *at)
 	return !isalnum((u8)at[-1]) && at[-1] != '.';
 }
 
-struct finding find_by_unit(const char *line, const char *from, const char *unit)
+struct finding find_by_unit(const char *line, const char *from, const struct unit *unit)
 {
 	struct finding found = { .value = NAN };
 	const char *start = from ?: line, *at = start;
@@ -221,7 +207,7 @@ struct finding find_by_unit(const char *line, const char *from, const char *unit
 	while (*at && !(from && found.is_there)) {
 		bool is_number = starts_figure(line, at);
 		const char *end = is_number ? read_either_way(line, at, unit, &value) : NULL;
-		const char *number = skip_colon(end ?: skip_unit(line, at, unit));
+		const char *number = skip_colon(end ?: skip_unit(line, at, unit->own.text));
 
 		if (number) {
 			found = (struct finding){ true, figure_at(line, number, unit) };
@@ -233,8 +219,8 @@ struct finding find_by_unit(const char *line, const char *from, const char *unit
 				found = (struct finding){ true, NAN };
 			at = end;
 		} else if (is_number) {
-			has_outgrown |= has_outgrown_unit(line, at, unit, from);
-			at = read_spelt(line, at, spell(unit).word).end;
+			has_outgrown |= has_outgrown_unit(line, at, &unit->own, from);
+			at = read_spelt(line, at, unit->own.word).end;
 		} else {
 			at++;
 		}

@@ -3,11 +3,20 @@
 #ifndef UNIT_H
 #define UNIT_H
 
-#include <stdbool.h>
+#include "amount.h"
+#include "record/record.h"
 
 enum unit_kind { UNIT_UNKNOWN, UNIT_RATE, UNIT_TIME };
 
-enum unit_kind unit_kind(const char *unit);
+struct unit {
+	enum unit_kind kind;
+	struct spelling {
+		char text[WORD_SIZE];
+		const struct time_word *word;	/* that a time starts with, as in "ms per token" */
+	} own, inverse;			/* s/it for it/s, as tqdm has for a slow job; or empty */
+};
+
+void unit_init(struct unit *unit, const char *text);
 
 struct finding {
 	bool is_there;
@@ -15,10 +24,10 @@ struct finding {
 };
 
 /* The last figure in @unit in @line; or with @from, the first from that place on. */
-struct finding find_by_unit(const char *line, const char *from, const char *unit);
+struct finding find_by_unit(const char *line, const char *from, const struct unit *unit);
 
 /* The figure that is known to start at @at. Without a unit of its own, it is in @unit. */
-double figure_at(const char *line, const char *at, const char *unit);
+double figure_at(const char *line, const char *at, const struct unit *unit);
 
 /* Whether the number at @at is a deviation, or may be the rest of one that starts earlier. */
 bool follows_other_number(const char *from, const char *at);

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Samples in a thread of its own, since NVML can be slow and the job's output must not wait. */
 #include <math.h>
+#include <poll.h>
 #include <pthread.h>
-#include <semaphore.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "cuda/telemetry.h"
 #include "lib/output.h"
 #include "record/stats.h"
 #include "watch.h"
 
-#define SAMPLE_NS	100000000L
-#define NS_PER_SECOND	1000000000L
+#define SAMPLE_MS	100
 
 struct average {
 	double sum, count;
@@ -20,10 +21,10 @@ struct loads {
 	struct average card, memory;
 };
 
-struct watched_card {
+static struct watched_card {
+	struct job *job;		/* its peaks go straight there */
 	struct telemetry telemetry;
 	struct loads always, while_busy;
-	double peak_load, processes;
 	double others, load_before;	/* the most, between the runs */
 
 	/* The clocks of a card that waits for the job to start would say nothing of its work. */
@@ -31,17 +32,13 @@ struct watched_card {
 
 	double counter, counted_at;	/* the card's own count of joules, and when it was read */
 	double joules;			/* since the start of this run */
-};
+} cards[MAX_CARDS], *cards_end = cards;
 
-struct watch {
-	struct record *record;
-	struct watched_card *cards;
-	pthread_t thread;
-	sem_t stop;
+static pthread_t thread;
+static int stop;			/* an eventfd */
 
-	pthread_mutex_t lock;		/* never held while NVML is called */
-	struct work untaken;
-};
+static struct work untaken;
+static pthread_mutex_t untaken_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void average_add(struct average *average, double value)
 {
@@ -76,128 +73,107 @@ static double take_joules(struct watched_card *card)
 	return joules;
 }
 
-static void sample(struct watch *watch, int index)
+static void sample(struct watched_card *card)
 {
-	struct watched_card *card = &watch->cards[index];
 	const struct telemetry *telemetry = &card->telemetry;
 	struct load load = telemetry_load(telemetry);
 	bool is_busy = load.card >= BUSY_PERCENT;
 	double joules = take_joules(card);
 
 	loads_add(&card->always, load);
-	card->peak_load = fmax(card->peak_load, load.card);
+	card->job->peak_load = fmax(card->job->peak_load, load.card);
 	telemetry_sample(telemetry, is_busy ? &card->working : &card->waiting);
 	if (!is_busy)
 		return;
 
 	loads_add(&card->while_busy, load);
 	if (card->working.calls % PROCESS_SAMPLE_INTERVAL == 1)
-		card->processes = fmax(card->processes, telemetry_processes(telemetry));
-	pthread_mutex_lock(&watch->lock);
-	watch->untaken.was_seen = true;
-	watch->untaken.joules[index] += joules;
-	pthread_mutex_unlock(&watch->lock);
+		card->job->processes = fmax(card->job->processes, telemetry_processes(telemetry));
+	pthread_mutex_lock(&untaken_lock);
+	untaken.was_seen = true;
+	untaken.joules[card - cards] += joules;
+	pthread_mutex_unlock(&untaken_lock);
 }
 
-static bool is_stopped_after_pause(struct watch *watch)
+static void *keep_sampling(__always_unused void *argument)
 {
-	struct timespec until;
-
-	clock_gettime(CLOCK_MONOTONIC, &until);
-	until.tv_nsec += SAMPLE_NS;
-	until.tv_sec += until.tv_nsec / NS_PER_SECOND;
-	until.tv_nsec %= NS_PER_SECOND;
-	return !sem_clockwait(&watch->stop, CLOCK_MONOTONIC, &until);
-}
-
-static void *keep_sampling(void *argument)
-{
-	struct watch *watch = argument;
-	int i;
+	struct watched_card *card;
 
 	do {
-		for (i = 0; i < watch->record->count; i++)
-			sample(watch, i);
-	} while (!is_stopped_after_pause(watch));
+		for (card = cards; card < cards_end; card++)
+			sample(card);
+	} while (poll(&(struct pollfd){ stop, POLLIN, 0 }, 1, SAMPLE_MS) <= 0);
 	return NULL;
 }
 
-struct watch *watch_create(struct record *record)
+void watch_attach(struct record *record)
 {
-	struct watch *watch = xmalloc(sizeof(*watch));
-	int i;
+	struct card_record *card;
 
-	*watch = (struct watch){
-		.record = record,
-		.cards = must(calloc(record->count, sizeof(*watch->cards))),
-		.lock = PTHREAD_MUTEX_INITIALIZER,
-	};
-	sem_init(&watch->stop, 0, 0);
-	for (i = 0; i < record->count; i++) {
-		struct watched_card *card = &watch->cards[i];
-
-		card->peak_load = NAN;
-		card->processes = NAN;
-		card->others = NAN;
-		card->load_before = NAN;
-		telemetry_attach(&card->telemetry, &record->cards[i]);
+	for (card = record->cards; card < record->cards + record->count; card++, cards_end++) {
+		cards_end->job = &card->job;
+		cards_end->others = NAN;
+		cards_end->load_before = NAN;
+		telemetry_attach(&cards_end->telemetry, card);
 	}
-	return watch;
 }
 
-void watch_start(struct watch *watch)
+void watch_start(void)
 {
-	struct watched_card *card, *end = watch->cards + watch->record->count;
+	struct watched_card *card;
 
 	/* While the job runs, its own processes and load cannot be told from others'. */
-	for (card = watch->cards; card < end; card++) {
+	for (card = cards; card < cards_end; card++) {
 		telemetry_look_for_others(&card->telemetry);
 		card->others = fmax(card->others, card->telemetry.processes_before);
 		card->load_before = fmax(card->load_before, card->telemetry.load_before);
 	}
-	for (card = watch->cards; card < end; card++) {
+	for (card = cards; card < cards_end; card++) {
 		take_joules(card);
 		card->joules = 0;
 	}
-	errno = pthread_create(&watch->thread, NULL, keep_sampling, watch);
+
+	stop = eventfd(0, EFD_CLOEXEC);
+	if (stop >= 0)
+		errno = pthread_create(&thread, NULL, keep_sampling, NULL);
 	if (errno)
 		die("cannot watch the job: %m");
 }
 
-struct work watch_take_work(struct watch *watch)
+struct work watch_take_work(void)
 {
 	struct work work;
 
-	pthread_mutex_lock(&watch->lock);
-	work = watch->untaken;
-	watch->untaken = (struct work){};
-	pthread_mutex_unlock(&watch->lock);
+	pthread_mutex_lock(&untaken_lock);
+	work = untaken;
+	untaken = (struct work){};
+	pthread_mutex_unlock(&untaken_lock);
 	return work;
 }
 
-struct work watch_stop(struct watch *watch)
+struct work watch_stop(void)
 {
+	struct watched_card *card;
 	struct work work;
-	int i;
 
-	sem_post(&watch->stop);
-	pthread_join(watch->thread, NULL);
-	work = watch_take_work(watch);
-	for (i = 0; i < watch->record->count; i++) {
-		take_joules(&watch->cards[i]);
-		work.joules[i] = watch->cards[i].joules;
+	eventfd_write(stop, 1);
+	pthread_join(thread, NULL);
+	close(stop);
+	work = watch_take_work();
+	for (card = cards; card < cards_end; card++) {
+		take_joules(card);
+		work.joules[card - cards] = card->joules;
 	}
 	return work;
 }
 
-void watch_finish(struct watch *watch, bool counts_idle_time)
+void watch_finish(bool counts_idle_time)
 {
-	int i;
+	struct watched_card *card;
 
-	for (i = 0; i < watch->record->count; i++) {
-		struct job *job = &watch->record->cards[i].job;
-		struct watched_card *card = &watch->cards[i];
+	for (card = cards; card < cards_end; card++) {
 		const struct loads *loads = &card->while_busy;
+		struct job *job = card->job;
 
 		if (counts_idle_time || !loads->card.count)
 			loads = &card->always;
@@ -207,10 +183,5 @@ void watch_finish(struct watch *watch, bool counts_idle_time)
 		job->conditions.readings[READING_LOAD_BEFORE] = card->load_before;
 		job->mean_load = round(average_of(&loads->card));
 		job->memory_load = round(average_of(&loads->memory));
-		job->peak_load = card->peak_load;
-		job->processes = card->processes;
 	}
-	sem_destroy(&watch->stop);
-	free(watch->cards);
-	free(watch);
 }

@@ -5,10 +5,8 @@
 
 #include "record/record.h"
 
-struct watch;
-
-/* Of every card of @record. NVML must have been started. */
-struct watch *watch_create(struct record *record);
+/* To every card of @record, which has at most MAX_CARDS. NVML must have been started. */
+void watch_attach(struct record *record);
 
 /* What the cards did in some stretch of time. */
 struct work {
@@ -17,13 +15,13 @@ struct work {
 };
 
 /* Around each timed run. The second gives the work of all that time. */
-void watch_start(struct watch *watch);
-struct work watch_stop(struct watch *watch);
+void watch_start(void);
+struct work watch_stop(void);
 
 /* Between those two: the work since the last call, without the time in which a card was idle. */
-struct work watch_take_work(struct watch *watch);
+struct work watch_take_work(void);
 
-/* Puts the load and the conditions of all those runs into each card's job, and frees @watch. */
-void watch_finish(struct watch *watch, bool counts_idle_time);
+/* Puts the load and the conditions of all those runs into each card's job. */
+void watch_finish(bool counts_idle_time);
 
 #endif

@@ -112,7 +112,7 @@ static int add_gemm(struct timing_run *run, int size)
 		card_note(card, NOTE_SHORT_OF_MEMORY);
 	if (!err) {
 		gemm.size = product->size;
-		conditions_init(&gemm.conditions);
+		gemm.conditions = UNKNOWN_CONDITIONS;
 		progress(card, "%s GEMM of size %d", modes[gemm.mode].label, gemm.size);
 		err = measure(run, &gemm);
 	}

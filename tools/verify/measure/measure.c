@@ -9,7 +9,7 @@
 #include "interrupt.h"
 #include "lib/alloc.h"
 #include "lib/output.h"
-#include "machine.h"
+#include "lib/tree.h"
 #include "measure.h"
 #include "rate.h"
 #include "record/verdict.h"
@@ -34,11 +34,12 @@ struct run {
  * CUDA and NVML both load the driver if it is missing, even past a blacklist,
  * and a card that it has started cannot be unlocked until the next boot.
  */
-static void insist_on_driver(const char *root)
+static void insist_on_driver(void)
 {
-	if (has_nvidia_driver(root))
+	/* A container may show only the second. */
+	if (tree_has("/sys/bus/pci/drivers/nvidia") || tree_has("/proc/driver/nvidia"))
 		return;
-	if (!is_wsl(root))
+	if (!tree_has(WSL_DEVICE))
 		die("the NVIDIA driver is not loaded; this never loads it, but modprobe can");
 	caution("under WSL2 the card belongs to Windows: it can be measured, but not unlocked");
 }
@@ -101,11 +102,14 @@ static int use_cublas(const struct run *run, struct gpu *gpu, const struct telem
 static int measure_open_card(const struct run *run, struct gpu *gpu,
 			     const struct telemetry *telemetry)
 {
+	char *rate __free(text) = NULL;
 	struct card_record *card = gpu->card;
 	int err = measure_rates(gpu, telemetry);
+	char address[ADDRESS_SIZE];
 
 	/* While the card is open, since a laptop's reads "asleep" soon after. */
-	read_module_file(card->module_rate, run->options->root, card, "rate");
+	rate = tree_line(MODULE_FOLDER "rate", address_format(&card->address, address));
+	snprintf(card->module_rate, sizeof(card->module_rate), "%s", rate ?: "");
 	if (err || run->options->quick || card_is_wrong(card))
 		return err;
 
@@ -172,7 +176,7 @@ void measure_cards(struct record *record, const struct run_options *options,
 
 	if (options->cublas)
 		cublas_named(&run.cublas, options->cublas);
-	insist_on_driver(options->root);
+	insist_on_driver();
 	insist_on_trusted_loader_path();
 	catch_interrupts();
 	count = cuda_start();

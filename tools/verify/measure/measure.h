@@ -6,6 +6,9 @@
 #include "logic/targets.h"
 #include "record/record.h"
 
+#define WSL_DEVICE	"/dev/dxg"
+#define MODULE_FOLDER	"/sys/class/tcunlock/%s/"
+
 /* The part of the command line that says what to measure, and with what. */
 struct run_options {
 	struct tcu_targets devices;

@@ -100,7 +100,7 @@ void print_job_gain(const struct comparison *comparison)
 	print_in(row_colour(&job->row), "%s\n", row_gain(&job->row, gain));
 	print_bars(job);
 	if (energy)
-		say("  The card's energy: %s", energy);
+		say("  %s", energy);
 	if (row_advice(&job->row))
 		say("  %s", row_advice(&job->row));
 	if (job->row.source == SOURCE_NONE && row_answer(&job->row) != ANSWER_UNCLEAR)

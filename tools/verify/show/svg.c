@@ -94,12 +94,13 @@ static void draw_row(struct canvas *canvas, const struct row *row, const char *l
 	}
 }
 
-static void draw_advice(struct canvas *canvas, const char *advice)
+/* Unless @text is NULL. */
+static void draw_line(struct canvas *canvas, int gap, const char *class, const char *text)
 {
-	if (!advice)
+	if (!text)
 		return;
-	canvas->y += GAP + LINE_HEIGHT;
-	draw_text(canvas, MARGIN, "advice", "%s", advice);
+	canvas->y += gap + LINE_HEIGHT;
+	draw_text(canvas, MARGIN, class, "%s", text);
 }
 
 static void draw_job(struct canvas *canvas, const struct job_gain *job, enum side first)
@@ -112,11 +113,10 @@ static void draw_job(struct canvas *canvas, const struct job_gain *job, enum sid
 	draw_text(canvas, MARGIN, "heading", "Job %s, in %s%s%s", job->label, job->unit,
 		  first == BEFORE ? ": " : "", first == BEFORE ? row_gain(row, gain) : "");
 	draw_row(canvas, row, "", fmax(row->sides[BEFORE].value, row->sides[AFTER].value), first);
-	if (energy && first == BEFORE) {
-		canvas->y += GAP + LINE_HEIGHT;
-		draw_text(canvas, MARGIN, "value", "The card's energy: %s", energy);
+	if (first == BEFORE) {
+		draw_line(canvas, GAP, "value", energy);
+		draw_line(canvas, GAP, "advice", row_advice(row));
 	}
-	draw_advice(canvas, first == BEFORE ? row_advice(row) : NULL);
 }
 
 static void draw_card(struct canvas *canvas, const struct comparison *comparison)
@@ -135,23 +135,17 @@ static void draw_card(struct canvas *canvas, const struct comparison *comparison
 
 	for (i = 0; i < comparison->row_count; i++) {
 		const struct row *row = &comparison->rows[i];
-		const char *heading = row_heading(comparison, row);
 
-		if (heading) {
-			canvas->y += 2 * LINE_HEIGHT;
-			draw_text(canvas, MARGIN, "heading", "%s", heading);
-		}
+		draw_line(canvas, LINE_HEIGHT, "heading", row_heading(comparison, row));
 		draw_row(canvas, row, row_label(row, label), row_scale(comparison, row), first);
 	}
-	draw_advice(canvas, first == BEFORE ? gemm_advice(comparison) : NULL);
+	draw_line(canvas, GAP, "advice", first == BEFORE ? gemm_advice(comparison) : NULL);
 	if (comparison->job.label)
 		draw_job(canvas, &comparison->job, first);
 
 	canvas->y += GAP;
-	for (i = 0; i < comparison->difference_count; i++) {
-		canvas->y += LINE_HEIGHT;
-		draw_text(canvas, MARGIN, "difference", "%s", comparison->differences[i].text);
-	}
+	for (i = 0; i < comparison->difference_count; i++)
+		draw_line(canvas, 0, "difference", comparison->differences[i].text);
 }
 
 struct blob draw_svg(const struct comparison *comparisons, int count)

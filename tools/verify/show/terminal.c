@@ -32,9 +32,10 @@ void terminal_init(void)
 	has_colour = isatty(STDOUT_FILENO) && !is_dumb && !(no_colour && *no_colour);
 	has_progress = isatty(STDERR_FILENO) && !is_dumb;
 
-	/* Not LC_ALL: numbers keep their point. */
+	/* Only to ask: a job's output is read as bytes, whatever the locale. */
 	setlocale(LC_CTYPE, "");
 	has_blocks = !strcmp(nl_langinfo(CODESET), "UTF-8");
+	setlocale(LC_CTYPE, "C");
 }
 
 enum colour row_colour(const struct row *row)
