@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "checks.h"
-#include "host/efi.h"
+#include "lib/efi.h"
 #include "lib/root.h"
 #include "lib/shell.h"
 #include "lib/tree.h"

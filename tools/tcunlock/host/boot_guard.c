@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "boot_guard.h"
-#include "efi.h"
 #include "lib/address.h"
+#include "lib/efi.h"
 #include "lib/output.h"
 #include "lib/words.h"
 #include "logic/marker.h"

@@ -2,8 +2,8 @@
 #include <openssl/pkcs7.h>
 #include <openssl/x509.h>
 
-#include "efi.h"
 #include "kmodule.h"
+#include "lib/efi.h"
 #include "lib/tree.h"
 #include "secureboot.h"
 

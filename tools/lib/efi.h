@@ -3,7 +3,7 @@
 #ifndef EFI_H
 #define EFI_H
 
-#include "lib/blob.h"
+#include "blob.h"
 
 bool efi_has_variables(void);
 

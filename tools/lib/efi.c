@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "efi.h"
-#include "lib/root.h"
-#include "lib/tree.h"
+#include "root.h"
+#include "tree.h"
 
 #define EFIVARS		"/sys/firmware/efi/efivars"
 
