@@ -9,6 +9,7 @@
 
 #include "alloc.h"
 #include "atomic.h"
+#include "cleanup.h"
 
 char *parent_of(const char *path)
 {
@@ -35,7 +36,7 @@ int sync_path(const char *path)
 
 int make_folder(const char *path)
 {
-	char *parent;
+	char *parent __free(text) = NULL;
 	int err;
 
 	if (!access(path, F_OK))
@@ -47,10 +48,7 @@ int make_folder(const char *path)
 	err = make_folder(parent);
 	if (!err && (mkdir(path, FOLDER_MODE) || chmod(path, FOLDER_MODE)) && errno != EEXIST)
 		err = -errno;
-	if (!err)
-		err = sync_path(parent);
-	free(parent);
-	return err;
+	return err ?: sync_path(parent);
 }
 
 static int fill(int fd, const struct blob *contents)
@@ -81,7 +79,7 @@ static void remove_if_abandoned(int folder, const char *name)
 /* After SIGKILL or a power cut, only the next writer can clear up. */
 static void remove_leftovers(const char *folder, const char *name)
 {
-	char *prefix = xasprintf(PARTIAL, name);
+	char *prefix __free(text) = xasprintf(PARTIAL, name);
 	DIR *dir = opendir(folder);
 	const struct dirent *entry;
 
@@ -90,7 +88,6 @@ static void remove_leftovers(const char *folder, const char *name)
 			remove_if_abandoned(dirfd(dir), entry->d_name);
 	if (dir)
 		closedir(dir);
-	free(prefix);
 }
 
 static int write_and_rename(char *template, const char *path, const struct blob *contents)
@@ -112,8 +109,8 @@ static int write_and_rename(char *template, const char *path, const struct blob 
 
 int write_atomically(const char *folder, const char *name, const struct blob *contents)
 {
-	char *template = xasprintf("%s/" PARTIAL "XXXXXX", folder, name);
-	char *path = xasprintf("%s/%s", folder, name);
+	char *template __free(text) = xasprintf("%s/" PARTIAL "XXXXXX", folder, name);
+	char *path __free(text) = xasprintf("%s/%s", folder, name);
 	sigset_t all, before;
 	int err;
 
@@ -125,8 +122,5 @@ int write_atomically(const char *folder, const char *name, const struct blob *co
 	sigprocmask(SIG_BLOCK, &all, &before);
 	err = make_folder(folder) ?: write_and_rename(template, path, contents);
 	sigprocmask(SIG_SETMASK, &before, NULL);
-
-	free(path);
-	free(template);
 	return err ?: sync_path(folder);
 }

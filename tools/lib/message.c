@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "alloc.h"
+#include "cleanup.h"
 #include "logic/portable.h"
 #include "message.h"
 #include "program.h"
@@ -76,23 +77,16 @@ char *escape(const char *text)
 
 static void put_line(FILE *stream, const char *text)
 {
-	char *escaped = escape(text);
+	char *escaped __free(text) = escape(text);
 
 	fprintf(stream, "%s\n", escaped);
-	free(escaped);
 }
 
 void say(const char *format, ...)
 {
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	text = xvasprintf(format, args);
-	va_end(args);
+	char *text __free(text) = FORMATTED();
 
 	put_line(stdout, text);
-	free(text);
 }
 
 void say_field(const char *label, const char *value)
@@ -101,42 +95,20 @@ void say_field(const char *label, const char *value)
 		say("  %s:%*s%s", label, LABEL_WIDTH - (int)strlen(label), "", value);
 }
 
-/* Returns the text. */
-static __printf(1, 0) char *put_error(const char *format, va_list args)
+void caution(const char *format, ...)
 {
-	char *text = xvasprintf(format, args);
+	char *text __free(text) = FORMATTED();
 
 	fprintf(stderr, "%s: ", program_name);
 	put_line(stderr, text);
-	return text;
-}
-
-void caution(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	free(put_error(format, args));
-	va_end(args);
-}
-
-static __printf(1, 0) void vcomplain(const char *format, va_list args)
-{
-	char *text = put_error(format, args);
-
-	if (first_error)
-		free(text);
-	else
-		first_error = text;
 }
 
 void complain(const char *format, ...)
 {
-	va_list args;
+	char *text __free(text) = FORMATTED();
 
-	va_start(args, format);
-	vcomplain(format, args);
-	va_end(args);
+	caution("%s", text);
+	first_error = first_error ?: xstrdup(text);
 }
 
 const char *first_complaint(void)
@@ -146,12 +118,10 @@ const char *first_complaint(void)
 
 void die(const char *format, ...)
 {
-	va_list args;
+	char *text = FORMATTED();
 
-	va_start(args, format);
-	vcomplain(format, args);
-	va_end(args);
-
+	complain("%s", text);
+	free(text);
 	if (last_words)
 		last_words();
 	exit(program_failure);
@@ -159,12 +129,7 @@ void die(const char *format, ...)
 
 void usage_error(const char *format, ...)
 {
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	text = xvasprintf(format, args);
-	va_end(args);
+	char *text = FORMATTED();
 
 	complain("%s; see '%s --help'", text, program_name);
 	free(text);

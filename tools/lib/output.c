@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "alloc.h"
+#include "cleanup.h"
 #include "output.h"
 
 static void report_only_error(void)
@@ -20,15 +21,9 @@ void output_init(bool json)
 
 json_t *json_text(const char *text)
 {
-	json_t *string;
-	char *escaped;
+	char *escaped __free(text) = text ? escape(text) : NULL;
 
-	if (!text)
-		return json_null();
-	escaped = escape(text);
-	string = json_string(escaped);
-	free(escaped);
-	return string;
+	return text ? json_string(escaped) : json_null();
 }
 
 void json_report(json_t *report)

@@ -80,12 +80,7 @@ static char *resolve(char *path)
 
 char *root_path(const char *format, ...)
 {
-	va_list args;
-	char *path;
-
-	va_start(args, format);
-	path = xvasprintf(format, args);
-	va_end(args);
+	char *path = FORMATTED();
 
 	return root_is_foreign() ? resolve(path) : path;
 }

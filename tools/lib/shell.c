@@ -63,34 +63,3 @@ char *shell_quote(const char *text)
 	inner = words_join(&parts, "");
 	return xasprintf("'%s'", inner);
 }
-
-void words_lines(struct words *lines, const char *text)
-{
-	char *joined __free(text) = xstrdup(text);
-	char *end = joined, *rest = joined;
-
-	for (; *text; text++) {
-		if (text[0] == '\\' && (text[1] == '\n' || !text[1]))
-			text += !!text[1];
-		else
-			*end++ = *text;
-	}
-	*end = '\0';
-
-	while (rest && *rest)
-		words_add(lines, "%s", strsep(&rest, "\n"));
-}
-
-void words_assign(struct words *value, const char *script, const char *name)
-{
-	struct words words __free(words) = {};
-	const char *word;
-
-	words_parse(&words, script);
-	for_each_word(word, &words) {
-		if (!value_of(word, name))
-			continue;
-		free_words(value);
-		words_cut(value, value_of(word, name), BLANKS);
-	}
-}

@@ -11,10 +11,4 @@ void words_parse(struct words *words, const char *line);
 /* @text as one word for a command that we print. The caller frees it. */
 char *shell_quote(const char *text);
 
-/* Add the lines of @text, joining those that end with a backslash to the next. */
-void words_lines(struct words *lines, const char *text);
-
-/* Set @value to the words of the last NAME= in @script, if there is one. Nothing is expanded. */
-void words_assign(struct words *value, const char *script, const char *name);
-
 #endif

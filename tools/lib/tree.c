@@ -12,17 +12,6 @@
 /* The kernel allocates all that a reader of /proc/sys asks for, and refuses over 4 MiB. */
 #define UNSIZED_LIMIT	SZ_1M
 
-/* The text that a function's own format and arguments make. */
-#define FORMATTED() ({				\
-	va_list args;				\
-	char *text_;				\
-						\
-	va_start(args, format);			\
-	text_ = xvasprintf(format, args);	\
-	va_end(args);				\
-	text_;					\
-})
-
 bool tree_has(const char *format, ...)
 {
 	char *path __free(text) = FORMATTED();
@@ -91,14 +80,22 @@ void tree_lines(struct words *lines, const char *path)
 {
 	char *text __free(text) = tree_text("%s", path);
 
-	words_lines(lines, text ?: "");
+	words_cut(lines, text ?: "", "\n");
 }
 
 void tree_assign(struct words *value, const char *path, const char *name)
 {
 	char *text __free(text) = tree_text("%s", path);
+	struct words words __free(words) = {};
+	const char *word;
 
-	words_assign(value, text ?: "", name);
+	words_parse(&words, text ?: "");
+	for_each_word(word, &words) {
+		if (!value_of(word, name))
+			continue;
+		free_words(value);
+		words_cut(value, value_of(word, name), " \t\n");
+	}
 }
 
 int tree_remove(const char *path, const char *top)

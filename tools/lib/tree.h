@@ -23,8 +23,10 @@ __printf(1, 2) char *tree_text(const char *format, ...);
 /* The first line of one. NULL if that is empty, too. */
 __printf(1, 2) char *tree_line(const char *format, ...);
 
-/* As words_lines() and words_assign(). A file that cannot be read is an empty one. */
+/* Add the lines that are not empty. A file that cannot be read has none. */
 void tree_lines(struct words *lines, const char *path);
+
+/* Set @value to the words of a shell script's last NAME=, if it has one. Nothing is expanded. */
 void tree_assign(struct words *value, const char *path, const char *name);
 
 /* Remove a file, and each folder below @top that this leaves empty. Returns 0 or -errno. */

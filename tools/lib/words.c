@@ -13,12 +13,8 @@ void free_words(struct words *words)
 
 void words_add(struct words *words, const char *format, ...)
 {
-	va_list args;
-
 	words->word = xrealloc(words->word, (words->count + 2) * sizeof(*words->word));
-	va_start(args, format);
-	words->word[words->count++] = xvasprintf(format, args);
-	va_end(args);
+	words->word[words->count++] = FORMATTED();
 	words->word[words->count] = NULL;
 }
 
