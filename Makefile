@@ -107,5 +107,6 @@ clean:
 
 -include $(TOOL_OBJECTS:.o=.d) $(LOADER_OWN_OBJECTS:.o=.d)
 include tools/verify/verify.mk
+-include packaging/bundle.mk
 include tests/tests.mk
 include tests/bench/bench.mk

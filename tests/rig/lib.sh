@@ -9,7 +9,8 @@ export TOP BUILD CACHE
 
 # What `make demo` and `make test` take from the cache.
 # shellcheck disable=SC2034 # for those who source this
-RIG_ITEMS=(qemu-vfio busybox firmware dkms linux linux-6.1 linux-6.12 linux-latest in-tree prometheus)
+RIG_ITEMS=(qemu-vfio busybox firmware dkms linux linux-6.1 linux-6.12 linux-latest in-tree prometheus
+	filesystems)
 
 die() {
 	echo "${0##*/}: $*" >&2

@@ -5,7 +5,9 @@
 
 #include <stdbool.h>
 
-#define PROGRAM_PATH	"/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+/* The last is NixOS's. */
+#define PROGRAM_PATH \
+	"/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/run/current-system/sw/bin"
 
 bool has_program(const char *name);
 

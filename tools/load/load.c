@@ -1,4 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "bundle.h"
 #include "lib/message.h"
 #include "lib/run.h"
 #include "lib/tree.h"
@@ -9,10 +14,13 @@
 #include "screen.h"
 #include "sysfs.h"
 
-#define NOT_UNLOCKED	"no card is unlocked, because "
-#define SEE_DOCTOR	"; see 'tcunlock doctor'"
-
+#define BUNDLE_LOCK	"/run/tcunlock.bundle"
 #define MODULES_MARKER	"/sys/firmware/efi/efivars/" TCU_EFI_MARKER "-" TCU_EFI_VENDOR
+
+static const char *advice(void)
+{
+	return bundle_folder ? "see the bundle's README.md" : "see 'tcunlock doctor'";
+}
 
 /*
  * An idle GPU that is powered down loses the unlock. Keeping it awake costs battery, so
@@ -81,19 +89,16 @@ static void add_targets(struct words *argv, const struct settings *settings,
 		words_add(argv, "targets=%s", wanted.count ? list : "none");
 }
 
-static bool run_modprobe(const struct settings *settings, const struct modprobe *config,
-			 bool keep_console)
+static bool insert(struct words *argv, const struct settings *settings,
+		   const struct modprobe *config, bool keep_console)
 {
-	struct words argv __free(words) = {};
+	words_add(argv, "together=1");
 
-	/* -b obeys a blacklist in another file, or on the kernel's command line. */
-	words_cut(&argv, "modprobe -b tcunlock together=1", " ");
-
-	/* The boot goes on beside the unlock, unless the driver's options depend on its outcome. */
-	words_add(&argv, "background=%d", !settings->awake.count);
-	words_add(&argv, "keep_console=%d", keep_console);
-	add_targets(&argv, settings, config);
-	return run_words(argv.word, NULL);
+	/* The boot goes on beside the unlock, unless our next step depends on its outcome. */
+	words_add(argv, "background=%d", !settings->awake.count && !bundle_folder);
+	words_add(argv, "keep_console=%d", keep_console);
+	add_targets(argv, settings, config);
+	return run_words(argv->word, NULL);
 }
 
 static bool is_refused(const struct settings *settings, const struct modprobe *config)
@@ -105,8 +110,8 @@ static bool is_refused(const struct settings *settings, const struct modprobe *c
 	 * Either could turn a trial into a real unlock of every card.
 	 */
 	if (fault.text) {
-		complain(NOT_UNLOCKED "of %s: %s" SEE_DOCTOR,
-			 fault.file ?: "the kernel's command line", fault.text);
+		complain(NOT_UNLOCKED "of %s: %s; %s", fault.file ?: "the kernel's command line",
+			 fault.text, advice());
 		return true;
 	}
 
@@ -114,13 +119,14 @@ static bool is_refused(const struct settings *settings, const struct modprobe *c
 	if (!settings_enabled(settings) || is_word(settings->guard, "off") ||
 	    !boot_never_came_up() || tree_has(MODULES_MARKER))
 		return false;
-	complain(NOT_UNLOCKED "the last boot that was to unlock never came up" SEE_DOCTOR);
+	complain(NOT_UNLOCKED "the last boot that was to unlock never came up; %s", advice());
 	return true;
 }
 
 bool load_module(const struct settings *settings, const struct modprobe *config, bool watch)
 {
 	bool dry_run = option_is_on(modprobe_option(config, "tcunlock", "dry_run"));
+	struct words argv __free(words) = {};
 	bool keep_console, loaded, any_unlock;
 	int err;
 
@@ -129,19 +135,47 @@ bool load_module(const struct settings *settings, const struct modprobe *config,
 	if (!settings_enabled(settings))
 		return true;
 
+	/* -b obeys a blacklist in another file, or on the kernel's command line. */
+	if (bundle_folder)
+		bundle_prepare(&argv, config);
+	else
+		words_cut(&argv, "modprobe -b tcunlock", " ");
+
 	watch = watch && !dry_run && !is_word(settings->guard, "off") && !boot_never_came_up();
 	err = watch ? boot_watch_start() : 0;
 	if (err)
 		caution("a hang in NVIDIA's driver would not trip the boot guard: %s: %s",
-			LEDGER_FOLDER, strerror(-err));
+			watch_folder, strerror(-err));
 
 	keep_console = screen_must_stay(config);
-	loaded = run_modprobe(settings, config, keep_console);
+	loaded = insert(&argv, settings, config, keep_console);
 	if (!loaded)
-		complain(NOT_UNLOCKED "the module did not load" SEE_DOCTOR);
+		complain(NOT_UNLOCKED "the module did not load; %s", advice());
 	any_unlock = loaded && !dry_run && see_to_cards(settings, config, !keep_console);
 
 	if (watch && !any_unlock)
 		boot_watch_clear();
 	return any_unlock && settings->awake.count ? keep_awake(settings) : loaded;
+}
+
+bool load_bundle(const struct settings *settings, const struct modprobe *config, bool watch)
+{
+	int lock = open(BUNDLE_LOCK, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+	struct words cards __free(words) = {};
+	const char *card;
+	bool ok;
+
+	/* udev asks for the driver once for each card, all at once. None may get ahead of us. */
+	if (lock < 0 || flock(lock, LOCK_EX))
+		die(NOT_UNLOCKED "of " BUNDLE_LOCK ": %s", strerror(errno));
+	if (!settings->guard)
+		die(NOT_UNLOCKED "%s is missing or has no guard=; %s", settings_path, advice());
+	ok = tree_has("/sys/module/tcunlock") || load_module(settings, config, watch);
+
+	cards_list(&cards);
+	for_each_word(card, &cards)
+		if (card_shows(card, "reason", "boot-display"))
+			ok &= screen_restore(config, card);
+	close(lock);
+	return ok;
 }

@@ -8,4 +8,7 @@
 /* With @watch, the caller promises to run 'load came-up'. False if it has complained. */
 bool load_module(const struct settings *settings, const struct modprobe *config, bool watch);
 
+/* The same, as often as the driver is asked for. It brings the screen back too. */
+bool load_bundle(const struct settings *settings, const struct modprobe *config, bool watch);
+
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <unistd.h>
 
+#include "bundle.h"
 #include "lib/message.h"
 #include "lib/root.h"
 #include "lib/run.h"
@@ -26,11 +27,13 @@ static struct console_outlook judge(const struct modprobe *config, char **drm_pa
 {
 	char *release __free(text) = tree_line("/proc/sys/kernel/osrelease");
 	char *folder __free(text) = xasprintf("/lib/modules/%s", release ?: "");
+	char *on_nixos __free(text) = xasprintf("/run/booted-system/kernel-modules%s", folder);
 	struct words paths __free(words) = {};
 	char *parameters __free(text) = NULL;
 	const char *path;
 
 	modules_dep_read(&paths, folder);
+	modules_dep_read(&paths, on_nixos);
 	path = module_path_find(&paths, NVIDIA_DRM);
 	*drm_path = path ? xstrdup(path) : NULL;
 
@@ -40,9 +43,10 @@ static struct console_outlook judge(const struct modprobe *config, char **drm_pa
 	return console_judge(config, path, parameters);
 }
 
-static bool udev_will_restore(void)
+/* A bundle's loader calls screen_restore() itself. */
+static bool will_restore(void)
 {
-	return tree_has(UDEV_RULE) && has_program("udevadm");
+	return bundle_folder || (tree_has(UDEV_RULE) && has_program("udevadm"));
 }
 
 bool screen_must_stay(const struct modprobe *config)
@@ -50,7 +54,7 @@ bool screen_must_stay(const struct modprobe *config)
 	char *drm_path __free(text) = NULL;
 	struct console_outlook outlook = judge(config, &drm_path);
 
-	return outlook.left_alone || (!outlook.owner_decided && !udev_will_restore());
+	return outlook.left_alone || (!outlook.owner_decided && !will_restore());
 }
 
 void screen_pause(const char *address)
@@ -58,7 +62,7 @@ void screen_pause(const char *address)
 	char *name __free(text) = xasprintf(PAUSED "%s", address);
 	char *framebuffers __free(text) = tree_text("/proc/fb");
 
-	if (!matches(framebuffers, MAPPED_FRAMEBUFFER) || !udev_will_restore() ||
+	if (!matches(framebuffers, MAPPED_FRAMEBUFFER) || !will_restore() ||
 	    !run_system(NULL, "plymouth", "--ping"))
 		return;
 
@@ -101,7 +105,8 @@ bool screen_restore(const struct modprobe *config, const char *address)
 	bool was_paused = note && !unlink(note), ok = true;
 
 	/* If udev has not loaded the driver, the reset must not come later, under plymouth. */
-	if (has_lost_console(address) || (was_paused && !card_has_driver(address, "*")))
+	if (bundle_folder || has_lost_console(address) ||
+	    (was_paused && !card_has_driver(address, "*")))
 		ok = load_drm(config, address);
 	if (was_paused)
 		run_system(NULL, "plymouth", "reactivate");

@@ -11,7 +11,10 @@ bool screen_must_stay(const struct modprobe *config);
 /* Keep plymouth from drawing into the card at @address, until screen_restore(). */
 void screen_pause(const char *address);
 
-/* For udev, once it has loaded the card's driver. False if the screen stays dark. */
+/*
+ * For udev, once it has loaded the card's driver; or for a bundle, which loads that driver
+ * along with nvidia-drm. False if the screen stays dark.
+ */
 bool screen_restore(const struct modprobe *config, const char *address);
 
 #endif

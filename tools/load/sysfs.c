@@ -47,22 +47,26 @@ bool card_has_driver(const char *address, const char *pattern)
 	return matches(driver, pattern);
 }
 
-static bool tell_vfio(const char *request, const char *address)
+int sysfs_write(const char *path, const char *text)
 {
-	char *path __free(text) = root_path(VFIO_FOLDER "/%s", request);
-	int fd = path ? open(path, O_WRONLY | O_CLOEXEC) : -1;
-	bool good = fd >= 0 && write(fd, address, strlen(address)) > 0;
+	char *real __free(text) = root_path("%s", path);
+	int fd = real ? open(real, O_WRONLY | O_CLOEXEC) : -1;
+	int err = fd < 0 || write(fd, text, strlen(text)) < 0 ? -errno : 0;
 
-	if (!good)
-		complain("vfio-pci did not %s %s: %s", request, address, strerror(errno));
 	if (fd >= 0)
 		close(fd);
-	return good;
+	return err;
 }
 
 /* vfio-pci enables a card only while it is open. To unbind it then would take it from a guest. */
 void card_rebind_vfio(const char *address)
 {
-	if (file_matches(DEVICES_FOLDER, address, "enable", "0") && tell_vfio("unbind", address))
-		tell_vfio("bind", address);
+	int err;
+
+	if (!file_matches(DEVICES_FOLDER, address, "enable", "0"))
+		return;
+	err = sysfs_write(VFIO_FOLDER "/unbind", address) ?:
+	      sysfs_write(VFIO_FOLDER "/bind", address);
+	if (err)
+		complain("vfio-pci did not unbind and bind %s: %s", address, strerror(-err));
 }

@@ -15,6 +15,9 @@ bool card_is_primary(const char *address);
 
 bool card_has_driver(const char *address, const char *pattern);
 
+/* Returns 0 or -errno. */
+int sysfs_write(const char *path, const char *text);
+
 /* Have vfio-pci let go of the card and take it again, unless it is in use. Complains on failure. */
 void card_rebind_vfio(const char *address);
 

@@ -8,6 +8,8 @@
 
 #include <stdbool.h>
 
+#define WATCH_NAME	"booting"
+
 /* Whether an earlier boot has left that file. */
 bool boot_never_came_up(void);
 

@@ -43,7 +43,7 @@ static const char *list_elsewhere(const struct modprobe *config)
 	const struct rule *rule;
 
 	for_each_rule(rule, config)
-		if (!is_word(rule->file, SETTINGS_PATH) &&
+		if (!is_word(rule->file, settings_path) &&
 		    rule_is(&rule->words, "options", "tcunlock") &&
 		    matches(rule_option(&rule->words, "targets"), "!(all)"))
 			return rule_option(&rule->words, "targets");

@@ -11,8 +11,8 @@
 
 #include "lib/address.h"
 #include "lib/words.h"
+#include "own_files.h"
 
-#define LEDGER_FOLDER	"/etc/tcunlock"
 #define LEDGER_NAME	"cards"
 #define LEDGER_PATH	LEDGER_FOLDER "/" LEDGER_NAME
 

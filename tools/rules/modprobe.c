@@ -4,6 +4,7 @@
 #include "lib/shell.h"
 #include "lib/tree.h"
 #include "modprobe.h"
+#include "own_files.h"
 
 #define FILE_LIMIT	(16 * SZ_1M)
 
@@ -156,6 +157,9 @@ static void list_rule_files(struct words *paths)
 	const char *path;
 	size_t i;
 
+	/* A bundle's settings hide the system's, as if its folder came first. */
+	if (!is_word(settings_path, SETTINGS_PATH))
+		words_add(&all, "%s", settings_path);
 	for (i = 0; i < ARRAY_SIZE(folders); i++)
 		tree_glob(&all, "%s/*.conf", folders[i]);
 	for_each_word(path, &all) {

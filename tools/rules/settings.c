@@ -149,10 +149,10 @@ static bool is_text(const struct blob *file)
 static int read_text(struct settings *settings)
 {
 	struct blob file;
-	int err = tree_load(&file, SETTINGS_PATH, SZ_1M);
+	int err = tree_load(&file, settings_path, SZ_1M);
 
 	if (err)
-		return tree_has(SETTINGS_PATH) ? err : 0;
+		return tree_has("%s", settings_path) ? err : 0;
 
 	if (is_text(&file)) {
 		modprobe_lines(&settings->lines, &file);
@@ -242,7 +242,7 @@ int settings_try_read(struct settings *settings)
 void settings_must_be_read(int err)
 {
 	if (err)
-		die("cannot read " SETTINGS_PATH ": %s", blob_strerror(err));
+		die("cannot read %s: %s", settings_path, blob_strerror(err));
 }
 
 void settings_free(struct settings *settings)

@@ -5,10 +5,6 @@
 
 #include "ledger.h"
 
-#define SETTINGS_FOLDER	"/etc/modprobe.d"
-#define SETTINGS_NAME	"tcunlock.conf"
-#define SETTINGS_PATH	SETTINGS_FOLDER "/" SETTINGS_NAME
-
 #define POWER_OPTION	"NVreg_DynamicPowerManagement"
 #define KEEP_AWAKE	POWER_OPTION "=0x00"
 

@@ -67,7 +67,7 @@ static int compare_with_ours(const struct rule *rule)
 struct settings_fault settings_fault_find(const struct settings *settings,
 					  const struct modprobe *modprobe)
 {
-	struct settings_fault fault = { .file = SETTINGS_PATH };
+	struct settings_fault fault = { .file = settings_path };
 	struct words limits __free(words) = {};
 	const struct rule *rule;
 	const char *line;
@@ -89,7 +89,7 @@ struct settings_fault settings_fault_find(const struct settings *settings,
 		struct words words __free(words) = {};
 
 		if (rule_parse(&words, line))
-			check_options(&fault, &limits, &words, SETTINGS_PATH);
+			check_options(&fault, &limits, &words, settings_path);
 	}
 	for_each_rule(rule, modprobe)
 		if (compare_with_ours(rule) > 0)
