@@ -6,8 +6,7 @@
 #include "lib/blob.h"
 #include "lib/words.h"
 
-/* NVIDIA's modules under any distribution's names, and not the unrelated ones that start so. */
-#define NVIDIA_MODULES	"nvidia?(_!(wmi*|cspmu|gpu|shield))"
+/* Two of NVIDIA's modules, under any distribution's names. */
 #define NVIDIA_CORE	"nvidia?(_@(current|open|tesla|legacy)*([_0-9x])?(open))"
 #define NVIDIA_DRM	"nvidia*_drm"
 
