@@ -204,6 +204,19 @@ read_once() {
 }
 add "an image or a firmware file is read again only when it has changed" read_once
 
+unpacked_once() {
+	machine 1e04
+	put lib/modules/$RELEASE/build/.config 'CONFIG_FW_LOADER_COMPRESS_ZSTD=y\n'
+	zstd -qf1 --rm "$STORE/turing/gsp-570.144.bin"
+	expect 0 doctor
+	[ -z "$(reads doctor)$(reads status)" ]
+
+	# The kernel goes by the name, and would not unpack this.
+	cp "$WORK/gsp-turing" "$STORE/turing/gsp-570.144.bin.zst"
+	finds blocker file-wrong
+}
+add "so is a compressed one" unpacked_once
+
 spoilt_memo() {
 	local text
 

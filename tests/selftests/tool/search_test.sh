@@ -232,6 +232,19 @@ passed_over() {
 }
 add "nothing is unpacked further than the need goes, and plain files come first" passed_over
 
+left_unopened() {
+	turing_without payload.bin
+	cp "$(gsp_610 turing)" "$STORE/turing/gsp-610.43.03.bin"
+	mkdir from
+	echo private >from/letter
+	cp "$PAYLOAD" from/z
+	launcher=(strace -o trace -e 'trace=open,openat')
+	expect 0 firmware import from
+	grep from/z trace
+	! grep from/letter trace || fail "it opened that"
+}
+add "a folder's other files stay shut if those of a known size are enough" left_unopened
+
 ugly_names() {
 	turing_without payload.bin
 	mkdir "$UGLY_NAME"

@@ -155,6 +155,15 @@ list_states() {
 }
 add "list counts only plain, correct files" list_states
 
+empty_file() {
+	turing_without
+	: >"$STORE/turing/payload.bin"
+	expect 1 firmware list
+	says "payload.bin is not the pinned file"
+	says nlzy/turing-unlock
+}
+add "an empty file is a wrong one, and its source is named" empty_file
+
 release_build() {
 	TOOL=$TCU_BUILD/tcunlock
 	expect 1 firmware import --json --profile all "$FIXTURES"

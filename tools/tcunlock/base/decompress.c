@@ -16,27 +16,20 @@ struct archive *decompressor_new(void)
 
 	/* An RPM package is a header and a compressed cpio archive. This drops the header. */
 	archive_read_support_filter_rpm(archive);
-	return archive;
-}
-
-struct archive *decompressor_new_raw(void)
-{
-	struct archive *archive = decompressor_new();
 
 	archive_read_support_format_raw(archive);
 	archive_read_support_format_empty(archive);
 	return archive;
 }
 
-int compression_of(const struct blob *start)
+bool is_compressed(const struct blob *start)
 {
-	struct archive *archive = decompressor_new_raw();
-	int filter = -1;
+	struct archive *archive = decompressor_new();
+	bool compressed = archive_read_open_memory(archive, start->data, start->size) ||
+			  archive_filter_code(archive, 0) != ARCHIVE_FILTER_NONE;
 
-	if (archive_read_open_memory(archive, start->data, start->size) == ARCHIVE_OK)
-		filter = archive_filter_code(archive, 0);
 	archive_read_free(archive);
-	return filter;
+	return compressed;
 }
 
 static int read_contents(struct blob *contents, struct archive *archive, size_t limit)
@@ -58,7 +51,7 @@ static int read_contents(struct blob *contents, struct archive *archive, size_t 
 
 int decompress(struct blob *blob, size_t limit)
 {
-	struct archive *archive = decompressor_new_raw();
+	struct archive *archive = decompressor_new();
 	struct blob contents = {};
 	int err = -EBADMSG;
 

@@ -7,17 +7,14 @@
 
 #include "lib/blob.h"
 
-/* A reader that undoes every usual compression. The caller adds the formats, and frees it. */
+/*
+ * A reader that undoes every usual compression. The data is one entry of any format,
+ * or none if it is empty. The caller frees it.
+ */
 struct archive *decompressor_new(void);
 
-/* The same, for which the data is one entry of any format, or none if it is empty. */
-struct archive *decompressor_new_raw(void);
-
-/*
- * The ARCHIVE_FILTER_* of the data that begins with @start, which may be
- * ARCHIVE_FILTER_NONE; or -1 if it is compressed, but @start yields nothing.
- */
-int compression_of(const struct blob *start);
+/* Whether the data that begins with @start is, even if @start alone yields nothing. */
+bool is_compressed(const struct blob *start);
 
 /*
  * Replace a compressed @blob by its contents; leave any other as it is. Returns

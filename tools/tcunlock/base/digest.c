@@ -2,7 +2,6 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "digest.h"
 #include "lib/alloc.h"
@@ -30,16 +29,17 @@ void blob_sha256(const struct blob *blob, char hex[SHA256_HEX_SIZE])
 	to_hex(digest, hex);
 }
 
-bool file_sha256(int fd, size_t size, char hex[SHA256_HEX_SIZE])
+static bool data_sha256(struct archive *archive, size_t limit, char hex[SHA256_HEX_SIZE])
 {
 	u8 digest[SHA256_DIGEST_LENGTH], piece[SZ_64K];
 	EVP_MD_CTX *context = must(EVP_MD_CTX_new());
 	ssize_t got;
 
 	need(EVP_DigestInit(context, EVP_sha256()));
-	while ((got = read(fd, piece, size < sizeof(piece) ? size : sizeof(piece))) > 0) {
+	while ((got = archive_read_data(archive, piece, sizeof(piece))) > 0 &&
+	       (size_t)got <= limit) {
 		need(EVP_DigestUpdate(context, piece, got));
-		size -= got;
+		limit -= got;
 	}
 	need(EVP_DigestFinal(context, digest, NULL));
 	EVP_MD_CTX_free(context);
@@ -47,4 +47,19 @@ bool file_sha256(int fd, size_t size, char hex[SHA256_HEX_SIZE])
 	if (!got)
 		to_hex(digest, hex);
 	return !got;
+}
+
+bool file_sha256(int fd, int filter, size_t limit, char hex[SHA256_HEX_SIZE])
+{
+	struct archive *archive = must(archive_read_new());
+	struct archive_entry *entry;
+	bool good;
+
+	archive_read_support_filter_by_code(archive, filter);
+	archive_read_support_format_raw(archive);
+	good = !archive_read_open_fd(archive, fd, SZ_64K) &&
+	       archive_filter_code(archive, 0) == filter &&
+	       !archive_read_next_header(archive, &entry) && data_sha256(archive, limit, hex);
+	archive_read_free(archive);
+	return good;
 }

@@ -3,35 +3,19 @@
 #include <errno.h>
 #include <linux/magic.h>
 #include <search.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
-#include "lib/alloc.h"
 #include "lib/root.h"
+#include "lib/words.h"
 #include "walk.h"
 
-struct identity {
-	dev_t device;
-	ino_t inode;
-};
-
-static int compare_identities(const void *left, const void *right)
-{
-	const struct identity *a = left, *b = right;
-
-	if (a->device != b->device)
-		return a->device < b->device ? -1 : 1;
-	return (a->inode > b->inode) - (a->inode < b->inode);
-}
-
-/* This is what ends a loop of links to folders. */
+/* linux-firmware has each file under many names, and /lib may be /usr/lib. */
 static bool is_new(struct walk *walk, const struct stat *st)
 {
-	struct identity *identity = xmalloc(sizeof(*identity)), **node;
+	char *identity = xasprintf("%lx:%lx", st->st_dev, st->st_ino);
+	char **node = must(tsearch(identity, &walk->seen, (comparison_fn_t)strcmp));
 
-	*identity = (struct identity){ st->st_dev, st->st_ino };
-	node = must(tsearch(identity, &walk->seen, compare_identities));
 	if (*node == identity)
 		return true;
 	free(identity);
@@ -48,11 +32,6 @@ static bool is_kernel_interface(const char *path)
 		fs.f_type == DEBUGFS_MAGIC || fs.f_type == TRACEFS_MAGIC);
 }
 
-static int is_child(const struct dirent *entry)
-{
-	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
 static void walk_entry(struct walk *walk, const char *path, bool named);
 
 /* @real is where @path lies on this machine. */
@@ -62,15 +41,15 @@ static int walk_folder(struct walk *walk, const char *path, const char *real)
 	struct dirent **entries;
 	int count, i;
 
-	count = scandir(real, &entries, is_child, alphasort);
+	count = scandir(real, &entries, NULL, alphasort);
 	if (count < 0)
 		return -errno;
 
 	for (i = 0; i < count; i++) {
-		char *child = xasprintf("%s%s%s", path, slash, entries[i]->d_name);
+		char *child __free(text) = xasprintf("%s%s%s", path, slash, entries[i]->d_name);
 
-		walk_entry(walk, child, false);
-		free(child);
+		if (!matches(entries[i]->d_name, ".?(.)"))
+			walk_entry(walk, child, false);
 		free(entries[i]);
 	}
 	free(entries);
@@ -98,18 +77,17 @@ static int enter(struct walk *walk, const char *path, const char *real, bool nam
 
 	if (S_ISDIR(st.st_mode))
 		return walk_folder(walk, path, real);
-	walk->visit(walk->context, real, named, 0);
+	walk->visit(walk->context, real, st.st_size, named, 0);
 	return 0;
 }
 
 static void walk_entry(struct walk *walk, const char *path, bool named)
 {
-	char *real = walk->in_root ? root_path("%s", path) : xstrdup(path);
+	char *real __free(text) = walk->in_root ? root_path("%s", path) : xstrdup(path);
 	int err = real ? enter(walk, path, real, named) : -ELOOP;
 
 	if (err)
-		walk->visit(walk->context, real ?: path, named, err);
-	free(real);
+		walk->visit(walk->context, real ?: path, 0, named, err);
 }
 
 void walk_path(struct walk *walk, const char *path)
@@ -117,8 +95,7 @@ void walk_path(struct walk *walk, const char *path)
 	walk_entry(walk, path, true);
 }
 
-void walk_end(struct walk *walk)
+void free_walk(struct walk *walk)
 {
 	tdestroy(walk->seen, free);
-	walk->seen = NULL;
 }

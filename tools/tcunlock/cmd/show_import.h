@@ -1,12 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What an import searches, passes over and installs, as text or as JSON. */
+/* An import's part of a command's report. */
 #ifndef SHOW_IMPORT_H
 #define SHOW_IMPORT_H
 
 #include "firmware/progress.h"
-#include "lib/output.h"
 
-/* A listener for import_files() that adds to @report, or prints if that is NULL. */
-struct progress show_import(json_t *report);
+/* Have import_files() add to @report, or print if that is NULL. */
+static inline struct progress show_import(json_t *report)
+{
+	struct progress progress = {};
+
+	if (report) {
+		json_put(report, "searched", progress.searched = json_array());
+		json_put(report, "notes", progress.notes = json_array());
+		json_put(report, "installed", progress.installed = json_array());
+	}
+	return progress;
+}
 
 #endif

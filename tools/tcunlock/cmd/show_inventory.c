@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "firmware/known.h"
 #include "firmware/sources.h"
-#include "lib/alloc.h"
 #include "show_inventory.h"
 
 static const char * const state_names[FILE_STATE_COUNT] = {
@@ -38,11 +37,10 @@ static void print_profile(const struct store *store, const char *folder, bool ch
 			    store_file(store, pin)->elsewhere ?: pin->name, remark(store, pin));
 
 	for (role = 0; role < TCU_ROLE_COUNT; role++) {
-		char *step = role_next_step(store, role);
+		char *step __free(text) = role_next_step(store, role);
 
 		if (!(store_missing(store) & BIT(role)))
 			say_field("next step", step);
-		free(step);
 	}
 }
 
@@ -61,25 +59,20 @@ static void print_missing(const struct inventory *inventory)
 	for_each_word(sentence, &sentences)
 		say("%s", sentence);
 	if (sentences.count)
-		say("Then run 'sudo tcunlock firmware import PATH'. Archives need no unpacking.");
+		say(THEN_IMPORT " Archives need no unpacking.");
 }
 
 static json_t *file_json(const struct store *store, const struct tcu_pin *pin)
 {
-	json_t *json = json_object();
-
-	json_put(json, "name", json_text(pin->name));
-	json_put(json, "role", json_text(role_keywords[pin->role]));
-	json_put(json, "size", json_integer(pin->size));
-	json_put(json, "sha256", json_text(pin->sha256));
-	json_put(json, "state", json_text(state_names[store_file(store, pin)->state]));
-	json_put(json, "selected", json_boolean(pin == store_choice(store, pin->role)));
-	return json;
+	return json_pack("{s:s, s:s, s:i, s:s, s:s, s:b}", "name", pin->name,
+			 "role", role_keywords[pin->role], "size", pin->size, "sha256", pin->sha256,
+			 "state", state_names[store_file(store, pin)->state],
+			 "selected", pin == store_choice(store, pin->role));
 }
 
 static json_t *profile_json(const struct store *store, const char *folder)
 {
-	json_t *json = json_object(), *files = json_array(), *steps = json_array();
+	json_t *files = json_array(), *steps = json_array();
 	const struct tcu_pin *pin;
 	enum tcu_role role;
 
@@ -88,19 +81,14 @@ static json_t *profile_json(const struct store *store, const char *folder)
 			json_push(files, file_json(store, pin));
 
 	for (role = 0; role < TCU_ROLE_COUNT; role++) {
-		char *step = role_next_step(store, role);
+		char *step __free(text) = role_next_step(store, role);
 
 		if (step)
 			json_push(steps, json_text(step));
-		free(step);
 	}
-
-	json_put(json, "profile", json_text(tcu_family_names[store->family]));
-	json_put(json, "folder", json_text(folder));
-	json_put(json, "complete", json_boolean(store_complete(store)));
-	json_put(json, "files", files);
-	json_put(json, "next_steps", steps);
-	return json;
+	return json_pack("{s:s, s:o, s:b, s:o, s:o}", "profile", tcu_family_names[store->family],
+			 "folder", json_text(folder), "complete", store_complete(store),
+			 "files", files, "next_steps", steps);
 }
 
 int show_inventory(const struct inventory *inventory, json_t *report)
@@ -110,8 +98,8 @@ int show_inventory(const struct inventory *inventory, json_t *report)
 	enum tcu_family family;
 
 	for (family = 0; family < TCU_FAMILY_COUNT; family++) {
+		char *folder __free(text) = NULL;
 		const struct store *store = &inventory->store[family];
-		char *folder;
 
 		if (!is_wanted(inventory, family))
 			continue;
@@ -120,7 +108,6 @@ int show_inventory(const struct inventory *inventory, json_t *report)
 			json_push(list, profile_json(store, folder));
 		else
 			print_profile(store, folder, inventory->check);
-		free(folder);
 	}
 
 	if (report) {

@@ -19,7 +19,7 @@ static bool install(struct inventory *inventory, const struct tcu_pin *pin,
 		inventory->failed = true;
 		return false;
 	}
-	progress->installed(progress->context, pin, find->path, replaced, inventory->check);
+	progress_installed(progress, pin, find->path, replaced, inventory->check);
 	return true;
 }
 

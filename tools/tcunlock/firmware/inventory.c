@@ -2,7 +2,6 @@
 #include "host/cards.h"
 #include "inventory.h"
 #include "known.h"
-#include "lib/alloc.h"
 #include "lib/output.h"
 #include "sources.h"
 
@@ -44,20 +43,24 @@ bool inventory_complete(const struct inventory *inventory)
 	return true;
 }
 
+static char *import_advice(const struct tcu_pin *pin)
+{
+	char *source __free(text) = where_to_get(pin);
+
+	return xasprintf("The %s is needed. %s " THEN_IMPORT, role_names[pin->role], source);
+}
+
 static char *step_for_wrong(const struct store *store, const struct tcu_pin *pin)
 {
+	char *what __free(text) = describe_digest(store_file(store, pin)->sha256);
+	char *advice __free(text) = import_advice(pin);
 	const struct tcu_pin *fallback = tcu_pin_next(pin->family, pin->role, pin);
-	char *what = describe_digest(store_file(store, pin)->sha256), *step;
 	const char *elsewhere = store_file(store, pin)->elsewhere;
-	char *source = elsewhere ? xstrdup("Remove that copy, which the kernel takes first.") :
-				   where_to_get(pin);
 
-	step = xasprintf("%s is %s, and the module will refuse it%s. %s", elsewhere ?: pin->name,
+	return xasprintf("%s is %s, and the module will refuse it%s. %s", elsewhere ?: pin->name,
 			 what ?: "not the pinned file",
-			 fallback ? " rather than fall back: replace it or remove it" : "", source);
-	free(source);
-	free(what);
-	return step;
+			 fallback ? " rather than fall back: replace it or remove it" : "",
+			 elsewhere ? "Remove that copy, which the kernel takes first." : advice);
 }
 
 char *role_next_step(const struct store *store, enum tcu_role role)
@@ -66,7 +69,7 @@ char *role_next_step(const struct store *store, enum tcu_role role)
 
 	switch (pin ? store_file(store, pin)->state : FILE_OK) {
 	case FILE_MISSING:
-		return where_to_get(pin);
+		return import_advice(pin);
 	case FILE_WRONG:
 		return step_for_wrong(store, pin);
 	case FILE_UNREADABLE:

@@ -2,9 +2,7 @@
 #include <pwd.h>
 #include <stdio.h>
 
-#include "lib/alloc.h"
 #include "lib/blob.h"
-#include "lib/cleanup.h"
 #include "lib/root.h"
 #include "logic/pins.h"
 #include "places.h"
@@ -47,24 +45,18 @@ char *sudo_user_home(void)
 	return entry ? xstrdup(entry->pw_dir) : NULL;
 }
 
-static void visit_all(visit_place_t visit, void *context, const char *base,
-		      const char * const *folders)
+static void add_all(struct words *places, const char *base, const char * const *folders)
 {
-	for (; base && *folders; folders++) {
-		char *path = xasprintf("%s/%s", base, *folders);
-
-		visit(context, path);
-		free(path);
-	}
+	for (; base && *folders; folders++)
+		words_add(places, "%s/%s", base, *folders);
 }
 
-void visit_usual_places(visit_place_t visit, void *context)
+void usual_places(struct words *places)
 {
-	char *sudo_home = sudo_user_home();
+	char *sudo_home __free(text) = sudo_user_home();
 
-	visit_all(visit, context, "/lib/firmware", firmware_folders);
-	visit_all(visit, context, "/usr/lib/firmware", firmware_folders);
-	visit_all(visit, context, getenv("HOME"), home_folders);
-	visit_all(visit, context, sudo_home, home_folders);
-	free(sudo_home);
+	add_all(places, "/lib/firmware", firmware_folders);
+	add_all(places, "/usr/lib/firmware", firmware_folders);
+	add_all(places, getenv("HOME"), home_folders);
+	add_all(places, sudo_home, home_folders);
 }

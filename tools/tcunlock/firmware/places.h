@@ -3,14 +3,13 @@
 #ifndef PLACES_H
 #define PLACES_H
 
-typedef void (*visit_place_t)(void *context, const char *path);
+#include "lib/words.h"
 
 /*
- * Call @visit with each folder where distributions, NVIDIA's driver and the
- * payloads' publishers leave files. They are paths of the system tree, and need
- * not exist.
+ * Add each folder where distributions, NVIDIA's driver and the payloads' publishers
+ * leave files. They are paths of the system tree, and need not exist.
  */
-void visit_usual_places(visit_place_t visit, void *context);
+void usual_places(struct words *places);
 
 /* Under sudo, HOME is root's; this is the user's, or NULL. The caller frees it. */
 char *sudo_user_home(void);

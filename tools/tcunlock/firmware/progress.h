@@ -1,25 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How an import tells its command what is happening, while it happens. */
+/* What an import searches, passes over and installs, told while it happens. */
 #ifndef PROGRESS_H
 #define PROGRESS_H
 
+#include "lib/output.h"
 #include "logic/pins.h"
 
+/* The lists of the JSON report. With NULL, each item is printed instead. */
 struct progress {
-	/* A search of @path begins. */
-	void (*searching)(void *context, const char *path);
-
-	/* A file is of no use. @kind is a stable keyword for the reason in @message. */
-	void (*unused)(void *context, const char *path, const char *kind, const char *message);
-
-	/*
-	 * The file at @source is now installed as @pin, perhaps in place of a wrong one.
-	 * With @check, it only would be.
-	 */
-	void (*installed)(void *context, const struct tcu_pin *pin, const char *source,
-			  bool replaced, bool check);
-
-	void *context;
+	json_t *searched, *notes, *installed;
 };
+
+void progress_searching(const struct progress *progress, const char *path);
+
+/* A file is of no use. @kind is a stable keyword for the reason. */
+__printf(4, 5) void progress_unused(const struct progress *progress, const char *path,
+				    const char *kind, const char *format, ...);
+
+/* The file at @source is now @pin, perhaps in place of a wrong one; with @check, it would be. */
+void progress_installed(const struct progress *progress, const struct tcu_pin *pin,
+			const char *source, bool replaced, bool check);
 
 #endif

@@ -5,9 +5,7 @@
 
 #include "base/digest.h"
 #include "base/walk.h"
-#include "lib/output.h"
 #include "lib/root.h"
-#include "lib/words.h"
 #include "misfit.h"
 #include "places.h"
 #include "search.h"
@@ -25,29 +23,13 @@
 struct search {
 	struct finds *finds;
 	const struct progress *progress;
-	struct walk walk;
 	enum origin origin;		/* of the file on the disk that is being read */
-	bool failed;
 	bool has_fault;			/* in that file, or anywhere inside it */
+	bool failed;
 
-	/* What is wrapped waits until a folder's plain files are done, which may be enough. */
+	/* A folder's files of no known size. They wait, since the others may be enough. */
 	struct words postponed;
-	bool is_walking;
 };
-
-static __printf(4, 5) void note(struct search *search, const char *path, const char *kind,
-				const char *format, ...)
-{
-	va_list args;
-	char *message;
-
-	va_start(args, format);
-	message = xvasprintf(format, args);
-	va_end(args);
-
-	search->progress->unused(search->progress->context, path, kind, message);
-	free(message);
-}
 
 /* An archive is like a folder: to name it is not to name its members. */
 static enum origin origin_of(const struct search *search, const struct item *item)
@@ -60,9 +42,9 @@ static void note_other_profile(struct search *search, const struct item *item, c
 {
 	char *what __free(text) = describe_digest(sha256);
 
-	note(search, item->path, "other-profile",
-	     "%s, and there is no %s card here (--profile %s would take it)", what,
-	     tcu_family_names[family], tcu_family_names[family]);
+	progress_unused(search->progress, item->path, "other-profile",
+			"%s, and there is no %s card here (--profile %s would take it)", what,
+			tcu_family_names[family], tcu_family_names[family]);
 }
 
 static void take_pinned(struct search *search, struct item *item, const struct tcu_pin *first)
@@ -95,11 +77,12 @@ static void take_known(struct search *search, struct item *item, const struct kn
 		return;
 
 	if (known->kind == KNOWN_OLD_BOOTER)
-		note(search, item->path, "old-booter", "%s, which the payload does not fit", what);
+		progress_unused(search->progress, item->path, "old-booter",
+				"%s, which the payload does not fit", what);
 	else if (known->kind == KNOWN_OTHER_PAYLOAD)
-		note(search, item->path, "unsupported-payload",
-		     "%s, which tcunlock does not support; it needs %s of %s", what,
-		     payload_name(known->family), payload_publisher(known->family));
+		progress_unused(search->progress, item->path, "unsupported-payload",
+				"%s, which tcunlock does not support; it needs %s of %s", what,
+				payload_name(known->family), payload_publisher(known->family));
 	else if (is_wanted(search->finds->inventory, known->family))
 		finds_add_part(search->finds, known, &item->head, item->path);
 	else if (origin_of(search, item) == ORIGIN_NAMED)
@@ -161,7 +144,7 @@ static void examine_plain(struct search *search, struct item *item, char sha256[
 
 	misfit = explain_misfit(item, sha256, origin_of(search, item));
 	if (misfit.kind)
-		note(search, item->path, misfit.kind, "%s", misfit.message);
+		progress_unused(search->progress, item->path, misfit.kind, "%s", misfit.message);
 	else if (origin_of(search, item) == ORIGIN_NAMED)
 		item_fail(item, "it holds more than the limit of %d MiB", FILE_LIMIT_MIB);
 	free(misfit.message);
@@ -176,97 +159,91 @@ static void report_fault(struct search *search, const char *path, bool is_essent
 		complain("%s: %s", path, fault);
 		search->failed = true;
 	} else {
-		note(search, path, "unreadable", "%s", fault);
+		progress_unused(search->progress, path, "unreadable", "%s", fault);
 	}
 }
 
-static bool examine_inner(void *context, struct item *item);
-
-static void examine(struct search *search, struct item *item)
+/* Returns whether anything is still needed. */
+static bool examine(void *context, struct item *item)
 {
 	char sha256[SHA256_HEX_SIZE] = "";
-	enum wrapping wrapping;
+	struct search *search = context;
 
 	/* The digest comes first, in case a known file happens to begin as an archive does. */
 	if (item_fill(item, SMALL_FILE) && !recognise(search, item, sha256)) {
-		wrapping = wrapping_of(item);
-		if (wrapping == NOT_WRAPPED)
-			examine_plain(search, item, sha256);
-		else if (search->is_walking && search->origin != ORIGIN_NAMED)
-			words_add(&search->postponed, "%s", item->path);
+		enum wrapping wrapping = wrapping_of(item);
+
+		if (wrapping && !item->outer && search->origin != ORIGIN_NAMED &&
+		    item->size >= SLOW_ARCHIVE)
+			progress_searching(search->progress, item->path);
+		if (wrapping)
+			unwrap(item, wrapping, examine, search);
 		else
-			unwrap(item, wrapping, examine_inner, search);
+			examine_plain(search, item, sha256);
 	}
 	if (item->fault)
 		report_fault(search, item->path, item->is_essential, item->fault);
-}
-
-static bool examine_inner(void *context, struct item *item)
-{
-	struct search *search = context;
-
-	examine(search, item);
 	return finds_largest_need(search->finds);
 }
 
-static int examine_file(struct search *search, const char *path)
+static void report_unopened(struct search *search, const char *path, int err)
+{
+	if ((err != -ENODEV && err != -ENOENT) || search->origin == ORIGIN_NAMED ||
+	    has_payload_name(basename(path)))
+		report_fault(search, path, true, blob_strerror(err));
+}
+
+static void examine_file(struct search *search, const char *path)
 {
 	const struct find *before = search->finds->newest;
 	struct item file __free(item) = {};
 	int err = item_open(&file, path);
 
-	if (err)
-		return err;
-	if (!search->is_walking && file.size >= SLOW_ARCHIVE)
-		search->progress->searching(search->progress->context, path);
 	search->has_fault = false;
-	examine(search, &file);
-
-	if (search->origin == ORIGIN_NAMED && file.members && !search->has_fault &&
-	    search->finds->newest == before && finds_largest_need(search->finds))
-		note(search, path, "nothing-needed", "it holds no file that is still needed");
-	return 0;
-}
-
-static void visit(void *context, const char *path, bool named, int err)
-{
-	struct search *search = context;
-
-	if (!search->walk.in_root)
-		search->origin = named ? ORIGIN_NAMED : ORIGIN_FOLDER;
-	if (!err)
-		err = examine_file(search, path);
-
-	if ((err == -ENODEV || err == -ENOENT) && search->origin != ORIGIN_NAMED &&
-	    !has_payload_name(basename(path)))
-		return;
 	if (err)
-		report_fault(search, path, true, blob_strerror(err));
+		report_unopened(search, path, err);
+	else if (examine(search, &file) && search->origin == ORIGIN_NAMED && file.members &&
+		 !search->has_fault && search->finds->newest == before)
+		progress_unused(search->progress, path, "nothing-needed",
+				"it holds no file that is still needed");
 }
 
-static void search_path(void *context, const char *path)
+static void visit(void *context, const char *path, size_t size, bool named, int err)
 {
 	struct search *search = context;
-	char *real = search->walk.in_root ? root_path("%s", path) : xstrdup(path);
+
+	if (search->origin != ORIGIN_USUAL_PLACE)
+		search->origin = named ? ORIGIN_NAMED : ORIGIN_FOLDER;
+	if (err)
+		report_unopened(search, path, err);
+	else if (search->origin == ORIGIN_NAMED || is_known_size(size) || pin_by_size(size))
+		examine_file(search, path);
+	else
+		words_add(&search->postponed, "%s", path);
+}
+
+static void search_path(struct search *search, struct walk *walk, const char *path)
+{
+	char *real __free(text) = walk->in_root ? root_path("%s", path) : xstrdup(path);
 
 	if (real && !access(real, F_OK))
-		search->progress->searching(search->progress->context, real);
-	free(real);
-	walk_path(&search->walk, path);
+		progress_searching(search->progress, real);
+	walk_path(walk, path);
 }
 
 static void note_half_pair(struct search *search, enum tcu_family family)
 {
 	const struct find *image = find_part(search->finds, family, KNOWN_BARE_BOOTLOADER);
 	const struct find *half = image ?: find_part(search->finds, family, KNOWN_BARE_DESCRIPTOR);
-	char *what;
 
-	if (!half || !finds_need(search->finds, tcu_pin_next(family, TCU_ROLE_BOOTLOADER, NULL)))
-		return;
-	what = describe_digest(half->sha256);
-	note(search, half->path, "half-pair", "%s, but the other half, its %s, was not found", what,
-	     image ? "descriptor (gsp_boot_desc_CHIP.bin)" : "image (gsp_boot_CHIP.bin)");
-	free(what);
+	if (half && finds_need(search->finds, tcu_pin_next(family, TCU_ROLE_BOOTLOADER, NULL))) {
+		char *what __free(text) = describe_digest(half->sha256);
+
+		progress_unused(search->progress, half->path, "half-pair",
+				"%s, but the other half, its %s, was not found", what,
+				image ? "descriptor (gsp_boot_desc_CHIP.bin)" :
+					"image (gsp_boot_CHIP.bin)");
+	}
 }
 
 /* libarchive has no limit of its own: an xz file can ask it for gigabytes. Returns the old one. */
@@ -282,28 +259,25 @@ static struct rlimit limit_memory(void)
 bool search_run(struct finds *finds, char * const *paths, int count,
 		const struct progress *progress)
 {
-	struct search search = {
-		.finds = finds,
-		.progress = progress,
-		.walk = { .visit = visit, .context = &search, .in_root = !count },
-		.origin = ORIGIN_USUAL_PLACE,
-		.is_walking = true,
-	};
+	const enum origin unnamed = count ? ORIGIN_FOLDER : ORIGIN_USUAL_PLACE;
+	struct search search = { .finds = finds, .progress = progress, .origin = unnamed };
+	struct walk walk __free(walk) = { .visit = visit, .context = &search, .in_root = !count };
 	const struct rlimit old_limit = limit_memory();
+	struct words places __free(words) = {};
 	enum tcu_family family;
 	const char *path;
-	int i;
 
 	if (!count)
-		visit_usual_places(search_path, &search);
-	for (i = 0; i < count; i++)
-		search_path(&search, paths[i]);
-	walk_end(&search.walk);
+		usual_places(&places);
+	while (count--)
+		words_add(&places, "%s", *paths++);
+	for_each_word(path, &places)
+		search_path(&search, &walk, path);
 
-	search.is_walking = false;
+	search.origin = unnamed;
 	for_each_word(path, &search.postponed)
 		if (finds_largest_need(finds))
-			visit(&search, path, false, 0);
+			examine_file(&search, path);
 	free_words(&search.postponed);
 	setrlimit(RLIMIT_DATA, &old_limit);
 

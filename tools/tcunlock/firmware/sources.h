@@ -6,6 +6,8 @@
 #include "lib/words.h"
 #include "logic/pins.h"
 
+#define THEN_IMPORT	"Then run 'sudo tcunlock firmware import PATH'."
+
 /* Who publishes the file for @pin's role, and how to come by it. The caller frees it. */
 char *where_to_get(const struct tcu_pin *pin);
 

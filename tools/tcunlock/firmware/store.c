@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <unistd.h>
 
-#include "base/decompress.h"
 #include "base/memo.h"
-#include "lib/alloc.h"
 #include "lib/atomic.h"
 #include "lib/output.h"
 #include "lib/root.h"
@@ -24,45 +22,35 @@ char *store_folder(enum tcu_family family)
 	return folder;
 }
 
-static bool recall_digest(struct stored *file, const char *path, int fd, size_t size)
+/* The kernel goes by the name. */
+static int filter_of(const char *path)
 {
-	const char *known = json_string_value(memo_recall(path));
-
-	if (known)
-		return snprintf(file->sha256, sizeof(file->sha256), "%s", known) > 0;
-	if (!file_sha256(fd, size, file->sha256))
-		return false;
-	memo_note(path, json_string(file->sha256));
-	return true;
+	if (matches(path, "*.xz"))
+		return ARCHIVE_FILTER_XZ;
+	return matches(path, "*.zst") ? ARCHIVE_FILTER_ZSTD : ARCHIVE_FILTER_NONE;
 }
 
 static enum file_state check_open(struct stored *file, const struct tcu_pin *pin, const char *path,
 				  int fd, size_t size, enum effort effort)
 {
+	bool is_large = size > SMALL_FILE, uses_memo = is_large && effort != BY_READING;
+	int filter = filter_of(path);
+	const char *known;
+
+	if (!size)
+		return FILE_WRONG;
+
 	/* A small file is hashed even at the wrong size, so that it can be named. */
-	if (size > SMALL_FILE && (effort == BY_SIZE || size != pin->size))
+	if (is_large && !filter && (effort == BY_SIZE || size != pin->size))
 		return size == pin->size ? FILE_OK : FILE_WRONG;
 
-	if (size > SMALL_FILE && effort == BY_MEMO ? !recall_digest(file, path, fd, size) :
-						     !file_sha256(fd, size, file->sha256))
-		return FILE_UNREADABLE;
-	return strcmp(file->sha256, pin->sha256) ? FILE_WRONG : FILE_OK;
-}
-
-static enum file_state check_packed(struct stored *file, const struct tcu_pin *pin,
-				    const char *path)
-{
-	/* The kernel goes by the name. */
-	int expected = matches(path, "*.xz") ? ARCHIVE_FILTER_XZ : ARCHIVE_FILTER_ZSTD;
-	struct blob blob;
-
-	if (tree_load(&blob, path, pin->size + SZ_1M) || compression_of(&blob) != expected ||
-	    decompress(&blob, pin->size)) {
-		blob_free(&blob);
-		return FILE_WRONG;
-	}
-	blob_sha256(&blob, file->sha256);
-	blob_free(&blob);
+	known = uses_memo ? json_string_value(memo_recall(path)) : NULL;
+	if (known)
+		snprintf(file->sha256, sizeof(file->sha256), "%s", known);
+	else if (!file_sha256(fd, filter, pin->size + SMALL_FILE, file->sha256))
+		return filter ? FILE_WRONG : FILE_UNREADABLE;
+	else if (uses_memo)
+		memo_note(path, json_string(file->sha256));
 	return strcmp(file->sha256, pin->sha256) ? FILE_WRONG : FILE_OK;
 }
 
@@ -82,8 +70,7 @@ static void check_path(struct stored *file, const struct tcu_pin *pin, const cha
 		file->state = fd == -EISDIR || fd == -ENODEV ? FILE_WRONG : FILE_UNREADABLE;
 		return;
 	}
-	file->state = matches(path, "*.bin") ? check_open(file, pin, path, fd, size, effort) :
-					       check_packed(file, pin, path);
+	file->state = check_open(file, pin, path, fd, size, effort);
 	close(fd);
 }
 
@@ -154,31 +141,29 @@ const struct tcu_pin *store_choice(const struct store *store, enum tcu_role role
 	return tcu_pin_next(store->family, role, NULL);
 }
 
-bool store_complete(const struct store *store)
+/* A bit for each role that stands or falls on a file in @state. */
+static unsigned int roles_in(const struct store *store, enum file_state state)
 {
+	unsigned int roles = 0;
 	enum tcu_role role;
 
 	for (role = 0; role < TCU_ROLE_COUNT; role++) {
 		const struct tcu_pin *pin = store_choice(store, role);
 
-		if (pin && store_file(store, pin)->state != FILE_OK)
-			return false;
+		if ((pin ? store_file(store, pin)->state : FILE_OK) == state)
+			roles |= BIT(role);
 	}
-	return true;
+	return roles;
+}
+
+bool store_complete(const struct store *store)
+{
+	return roles_in(store, FILE_OK) == BIT(TCU_ROLE_COUNT) - 1;
 }
 
 unsigned int store_missing(const struct store *store)
 {
-	unsigned int missing = 0;
-	enum tcu_role role;
-
-	for (role = 0; role < TCU_ROLE_COUNT; role++) {
-		const struct tcu_pin *pin = store_choice(store, role);
-
-		if (pin && store_file(store, pin)->state == FILE_MISSING)
-			missing |= BIT(role);
-	}
-	return missing;
+	return roles_in(store, FILE_MISSING);
 }
 
 bool store_install(struct store *store, const struct tcu_pin *pin, const struct blob *contents)

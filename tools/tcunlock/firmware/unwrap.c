@@ -85,7 +85,7 @@ enum wrapping wrapping_of(const struct item *item)
 		return NOT_WRAPPED;
 	if (is_archive(&item->head))
 		return WRAPPED_ARCHIVE;
-	if (compression_of(&item->head) != ARCHIVE_FILTER_NONE)
+	if (is_compressed(&item->head))
 		return WRAPPED_COMPRESSED;
 	return first_data_line(&item->head) ? WRAPPED_INSTALLER : NOT_WRAPPED;
 }
@@ -215,7 +215,7 @@ void unwrap(struct item *item, enum wrapping wrapping, visit_item_t visit, void 
 	if (wrapping == WRAPPED_INSTALLER && !skip_script(item))
 		return;
 
-	layer.archive = has_members ? archive_reader_new(can_seek) : decompressor_new_raw();
+	layer.archive = has_members ? archive_reader_new(can_seek) : decompressor_new();
 	if (can_seek)
 		archive_read_set_seek_callback(layer.archive, seek);
 	if (archive_read_open(layer.archive, &layer, NULL, read_piece, NULL) != ARCHIVE_OK)
