@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "image_search.h"
-#include "partitions.h"
 
 /* What a generator writes first, and renames or removes when it is done. */
 #define TEMPORARY_FILES	"*.@(new|tmp|dpkg-bak)"
@@ -47,25 +46,11 @@ static void consider(struct kernels *kernels, struct unchecked *unchecked, const
 
 void images_search(struct kernels *kernels, struct unchecked *unchecked)
 {
-	struct boot_files files __free(boot_files) = {};
+	struct words files __free(words) = {};
 	const char *path;
 
-	boot_files_find(&files);
-	*unchecked = (struct unchecked){ .unreadable = files.closed, .unmounted = files.unmounted };
-	files.closed = (struct words){};
-	files.unmounted = (struct words){};
-
-	for_each_word(path, &files.current)
+	boot_files_find(&files, unchecked);
+	for_each_word(path, &files)
 		if (!matches(path, TEMPORARY_FILES))
 			consider(kernels, unchecked, path);
-	for_each_word(path, &files.spare)
-		if (is_image_name(path) || matches(path, "*/@(EFI/Linux|limine_history)/*.efi*"))
-			words_add(&unchecked->spare, "%s", path);
-}
-
-void free_unchecked(struct unchecked *unchecked)
-{
-	free_words(&unchecked->unreadable);
-	free_words(&unchecked->unmounted);
-	free_words(&unchecked->spare);
 }

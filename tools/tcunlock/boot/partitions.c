@@ -3,12 +3,14 @@
 #include <mntent.h>
 #include <stdio.h>
 
+#include "image.h"
 #include "lib/root.h"
 #include "lib/tree.h"
 #include "partitions.h"
 
 #define MACHINE_ID_LENGTH	32
 #define SNAPSHOTS		"/.snapshots/"
+#define UNIFIED_IMAGES		"*/@(EFI/Linux|limine_history)/*.efi*"
 
 /* No distribution's command rebuilds these, and the usual boot entry starts none of them. */
 static const char * const spare_names[] = {
@@ -162,16 +164,15 @@ static bool is_spare(const struct identity *self, const char *path)
 	return is_neighbours(self, path) || is_snapshots(self, path);
 }
 
-void boot_files_find(struct boot_files *files)
+void boot_files_find(struct words *current, struct unchecked *unchecked)
 {
 	struct identity self __free(identity) = {};
 	struct words partitions __free(words) = {};
 	struct words paths __free(words) = {};
 	const char *path;
 
-	*files = (struct boot_files){};
-	list_files(&paths, &files->closed, "/boot");
-	list_files(&paths, &files->closed, "/efi");
+	list_files(&paths, &unchecked->unreadable, "/boot");
+	list_files(&paths, &unchecked->unreadable, "/efi");
 
 	list_partitions(&partitions);
 	for_each_word(path, &partitions) {
@@ -180,22 +181,25 @@ void boot_files_find(struct boot_files *files)
 		/* A folder with nothing mounted on it is empty, but for other mount points. */
 		list_files(&inside, &inside, path);
 		if (!inside.count)
-			words_add(&files->unmounted, "%s", path);
+			words_add(&unchecked->unmounted, "%s", path);
 		else if (!matches(path, "/@(boot|efi)?(/*)"))
-			list_files(&paths, &files->closed, path);
+			list_files(&paths, &unchecked->unreadable, path);
 	}
 
 	identify(&self, &paths);
-	for_each_word(path, &paths)
-		words_add(is_spare(&self, path) ? &files->spare : &files->current, "%s", path);
+	for_each_word(path, &paths) {
+		if (!is_spare(&self, path))
+			words_add(current, "%s", path);
+		else if (is_image_name(path) || matches(path, UNIFIED_IMAGES))
+			words_add(&unchecked->spare, "%s", path);
+	}
 }
 
-void free_boot_files(struct boot_files *files)
+void free_unchecked(struct unchecked *unchecked)
 {
-	free_words(&files->current);
-	free_words(&files->spare);
-	free_words(&files->closed);
-	free_words(&files->unmounted);
+	free_words(&unchecked->unreadable);
+	free_words(&unchecked->unmounted);
+	free_words(&unchecked->spare);
 }
 
 bool has_hidden_copies(void)

@@ -5,15 +5,17 @@
 
 #include "lib/words.h"
 
-struct boot_files {
-	struct words current;
-	struct words spare;	/* kept for a rescue or a rollback, or another system's */
-	struct words closed;	/* folders that we could not enter */
-	struct words unmounted;	/* boot partitions that fstab lists */
+/* Where an image may be that a search has not seen into. */
+struct unchecked {
+	struct words unreadable;	/* folders, and images of no known kernel */
+	struct words unmounted;		/* boot partitions that fstab lists */
+	struct words spare;		/* kept for a rescue or a rollback, or another system's */
 };
 
-void boot_files_find(struct boot_files *files);
-void free_boot_files(struct boot_files *files);
+void free_unchecked(struct unchecked *unchecked);
+
+/* Add this system's own files to @current, and to @unchecked all that is passed over. */
+void boot_files_find(struct words *current, struct unchecked *unchecked);
 
 /* Add the regular files below @folder that are not hidden, in order. Links are not followed. */
 void list_files(struct words *files, struct words *closed, const char *folder);
