@@ -248,6 +248,14 @@ failed_cleanly() {
 }
 add "a failure that leaves the old image leaves no copy" failed_cleanly
 
+children_ignored() {
+	due
+	generator usr/bin/update-initramfs "cp /good /$IMAGE"
+	launcher+=(env --ignore-signal=CHLD)
+	expect 0 enable --force
+}
+add "a good rebuild counts even if our parent has left SIGCHLD ignored" children_ignored
+
 new_name() {
 	local folder=boot/suse/$RELEASE
 

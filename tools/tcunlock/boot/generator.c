@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <signal.h>
-#include <stdio.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "generator.h"
-#include "lib/output.h"
-#include "lib/root.h"
+#include "host/child.h"
 #include "lib/run.h"
 #include "lib/tree.h"
 
@@ -135,43 +129,15 @@ char *generator_command(const struct kernel *kernel, const struct image *image)
 	return owner ? fill_in(owner->command, kernel, image->path) : NULL;
 }
 
-static __noreturn void exec_in_tree(const char *command)
-{
-	char *root = root_path("/");
-	struct words argv = {};
-
-	words_cut(&argv, command, " ");
-	dup2(STDERR_FILENO, STDOUT_FILENO);
-	signal(SIGXFSZ, SIG_DFL);
-	setenv("PATH", PROGRAM_PATH, true);
-
-	/* For packaging/updates/after-update, which would warn of the work that is under way. */
-	setenv("TCUNLOCK_REBUILDING", "1", true);
-	if ((root_is_foreign() && chroot(root)) || chdir("/"))
-		complain("cannot enter %s to run %s: %s", root, argv.word[0], strerror(errno));
-	else if (execvp(argv.word[0], argv.word))
-		complain("cannot run %s: %s", argv.word[0], strerror(errno));
-	_exit(EXIT_FAILURE);
-}
-
 /* Ctrl-C stops the generator, and perhaps in the middle of an image. We must stay to say so. */
 bool generator_run(const char *command)
 {
-	sighandler_t before;
-	int status = -1;
-	pid_t child;
+	struct words argv __free(words) = {};
 
-	fflush(NULL);
-	before = signal(SIGINT, SIG_IGN);
-	child = fork();
-	if (!child) {
-		signal(SIGINT, before);
-		exec_in_tree(command);
-	}
-	if (child > 0)
-		waitpid(child, &status, 0);
-	signal(SIGINT, before);
-	return !status;
+	/* For packaging/updates/after-update, which would warn of the work that is under way. */
+	setenv("TCUNLOCK_REBUILDING", "1", true);
+	words_cut(&argv, command, " ");
+	return !child_run_aloud(&argv);
 }
 
 const char *generator_rebuild_command(const struct kernel *kernel)

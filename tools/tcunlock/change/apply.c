@@ -6,6 +6,13 @@
 #include "news.h"
 #include "rebuild.h"
 
+void apply_read(struct intent *intent)
+{
+	system_read(&intent->system);
+	settings_read(&intent->settings);
+	guard_read(&intent->guard);
+}
+
 void apply_begin(struct intent *intent, bool check)
 {
 	*intent = (struct intent){ .check = check };
@@ -14,9 +21,7 @@ void apply_begin(struct intent *intent, bool check)
 	/* By itself, since news is no change to the next boot. */
 	if (!check)
 		news_remember();
-	system_read(&intent->system);
-	settings_read(&intent->settings);
-	guard_read(&intent->guard);
+	apply_read(intent);
 	intent->ledger_at_begin = ledger_text(&intent->settings.ledger, intent->settings.guard);
 }
 
@@ -46,6 +51,20 @@ void apply_needs_ledger(const struct settings *settings)
 		die(LEDGER_PATH ": %s; see 'tcunlock doctor'", settings->ledger.fault);
 	if (!settings_targets(settings, &targets))
 		die("targets=%s is not valid; see 'tcunlock doctor'", settings->targets);
+}
+
+void apply_needs_cards(const struct system *system, const struct words *addresses)
+{
+	const struct pci_card *card;
+	const char *address;
+
+	for_each_word(address, addresses) {
+		for_each_card(card, &system->cards)
+			if (card->model && !strcmp(card->address, address))
+				break;
+		if (!card)
+			die(NO_CARD_AT, address);
+	}
 }
 
 static void keep_awake_if_wanted(struct settings *settings, const struct system *system)
@@ -117,19 +136,18 @@ static void list_all_and(struct settings *settings, const struct system *system,
 }
 
 /* A yes to these cards is none to the others, if those were off or had only a single boot. */
-void apply_add(struct settings *settings, const struct system *system, const char *addresses,
-	       bool once, bool dry_run)
+void apply_add(struct settings *settings, const struct system *system,
+	       const struct words *addresses, bool once, bool dry_run)
 {
-	struct words cards __free(words) = {};
+	char *list __free(text) = words_join(addresses, ",");
 	const char *address;
 
 	apply_needs_ledger(settings);
 	if (!settings_enabled(settings) || is_word(settings->guard, "once") != once ||
 	    settings->dry_run != dry_run)
-		choice_set(settings, addresses);
+		choice_set(settings, list);
 
-	words_cut(&cards, addresses, ",");
-	for_each_word(address, &cards) {
+	for_each_word(address, addresses) {
 		choice_add(settings, address);
 		if (choice_of(settings, &system->modprobe, address) == CHOICE_FOR_GUEST)
 			list_all_and(settings, system, address);

@@ -9,7 +9,12 @@
 
 #include "intent.h"
 
-/* Wait for any other such command, and read the system. Dies if we may not change it. */
+#define NO_CARD_AT	"no supported card is at %s; 'tcunlock status' lists them"
+
+/* Read the system, for a command that changes no settings and so need not wait or be root. */
+void apply_read(struct intent *intent);
+
+/* The same, after waiting for any other command that does. Dies if we may not change them. */
 void apply_begin(struct intent *intent, bool check);
 
 /* How things stand afterwards: read afresh, so that a failed change cannot pass for one made. */
@@ -19,13 +24,16 @@ void free_intent(struct intent *intent);
 /* Dies if a choice about single cards could not be kept. */
 void apply_needs_ledger(const struct settings *settings);
 
+/* Dies unless each of @addresses has a supported card. */
+void apply_needs_cards(const struct system *system, const struct words *addresses);
+
 /* Enable in @settings, with a laptop's default. NULL keeps the targets. */
 void apply_choose(struct settings *settings, const struct system *system, const char *targets,
 		  bool once, bool dry_run);
 
-/* The same, but the cards at @addresses, with commas between, join those that are chosen. */
-void apply_add(struct settings *settings, const struct system *system, const char *addresses,
-	       bool once, bool dry_run);
+/* The same, but the cards at @addresses join those that are chosen. */
+void apply_add(struct settings *settings, const struct system *system,
+	       const struct words *addresses, bool once, bool dry_run);
 
 /* The same for a single boot, of these cards alone. Whatever keeps one out of later boots stays. */
 void apply_one_boot(struct settings *settings, const struct system *system,

@@ -33,21 +33,18 @@ static void start_failure(struct entry *entry, const char *outcome, const char *
 	set_word(entry, "step", step);
 }
 
-static void note_attempt(struct entry *entry)
+static void note_attempt(struct entry *entry, const struct card_state *state)
 {
 	char *folder __free(text) = xasprintf("/sys/class/tcunlock/%s/", entry->address);
 	struct words registers __free(words) = {};
-	struct card_state state;
 	const char *path;
 
-	card_state_read(&state, entry->address);
-	if (matches(state.outcome, "@(failed|needs-power-off)")) {
-		start_failure(entry, state.outcome, state.reason, state.step);
+	if (matches(state->outcome, "@(failed|needs-power-off)")) {
+		start_failure(entry, state->outcome, state->reason, state->step);
 		tree_glob(&registers, "%sregisters_*/*", folder);
-	} else if (is_word(state.outcome, "unlocked") && entry_get(entry, "failed")) {
+	} else if (is_word(state->outcome, "unlocked") && entry_get(entry, "failed")) {
 		entry_set(entry, "unlocked_since", "yes");
 	}
-	card_state_free(&state);
 
 	for_each_word(path, &registers) {
 		char *value __free(text) = tree_line("%s", path);
@@ -77,27 +74,22 @@ static void note_marker(struct ledger *ledger, const struct guard *guard)
 	}
 }
 
-/* The single boot is over once its ticket is used, and its unlock has gone or never came. */
-static void end_one_boot(struct entry *entry, const struct guard *guard)
-{
-	struct card_state state;
-
-	card_state_read(&state, entry->address);
-	if (!guard->has_ticket && !is_word(state.rate, "full"))
-		entry_set(entry, ONE_BOOT_KEY, NULL);
-	card_state_free(&state);
-}
-
 static void gather(struct ledger *ledger, const struct guard *guard)
 {
+	struct card_state state;
 	struct entry *entry;
 
 	if (guard->marker)
 		note_marker(ledger, guard);
 	for_each_entry(entry, ledger) {
+		card_state_read(&state, entry->address);
 		if (entry->present)
-			note_attempt(entry);
-		end_one_boot(entry, guard);
+			note_attempt(entry, &state);
+
+		/* A single boot is over once its ticket is used, and its card is not unlocked. */
+		if (!guard->has_ticket && !is_word(state.rate, "full"))
+			entry_set(entry, ONE_BOOT_KEY, NULL);
+		card_state_free(&state);
 	}
 }
 

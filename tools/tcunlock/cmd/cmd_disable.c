@@ -26,7 +26,7 @@ static void leave_out(struct intent *intent, const struct words *addresses)
 	for_each_word(address, addresses) {
 		if (!ledger_find(&settings->ledger, address) &&
 		    !words_has(&intent->system.seen, address))
-			die("no supported card is at %s; 'tcunlock status' lists them", address);
+			die(NO_CARD_AT, address);
 		choice_leave_out(settings, address);
 	}
 	disable_if_none_is_left(intent);

@@ -7,35 +7,6 @@
 #include "operands.h"
 #include "show_change.h"
 
-/* The operands in the form that the module takes; NULL if there are none. */
-static char *parse_targets(const struct options *options)
-{
-	struct words addresses __free(words) = {};
-
-	if (options->operand_count == 1 && !strcmp(options->operands[0], "all"))
-		return xstrdup("all");
-	operands_addresses(&addresses, options);
-	return addresses.count ? words_join(&addresses, ",") : NULL;
-}
-
-static void check_present(const struct system *system, const char *targets)
-{
-	struct words supported __free(words) = {};
-	struct words addresses __free(words) = {};
-	const struct pci_card *card;
-	const char *address;
-
-	for_each_card(card, &system->cards)
-		if (card->model)
-			words_add(&supported, "%s", card->address);
-	words_add(&supported, "all");
-
-	words_cut(&addresses, targets, ",");
-	for_each_word(address, &addresses)
-		if (!words_has(&supported, address))
-			die("no supported card is at %s; 'tcunlock status' lists them", address);
-}
-
 /*
  * Only on request, or a playbook would retry a bad card at every run. And only
  * once no image holds an older release, which could repeat what tripped it.
@@ -63,17 +34,22 @@ static void tell_dropped(const struct intent *intent)
 				settings_enable_command(now.settings), entry->address);
 }
 
-static void choose(const struct options *options, struct intent *intent, const char *targets)
+/* With no @addresses, the operand is "all", or there is none. */
+static void choose(const struct options *options, struct intent *intent,
+		   const struct words *addresses)
 {
+	char *list __free(text) = words_join(addresses, ",");
+	const char *targets = *list ? list : options->operand_count ? "all" : NULL;
+
 	if (options->once && !intent->guard.available)
 		die("--once needs EFI variables to end the trial, and this machine has none");
 	if (intent->settings.damaged && !targets)
 		die(SETTINGS_PATH " is not plain text, so name the cards again, or give 'all'");
-	if (targets && !options->force)
-		check_present(&intent->system, targets);
+	if (!options->force)
+		apply_needs_cards(&intent->system, addresses);
 
 	if (options->add)
-		apply_add(&intent->settings, &intent->system, targets, options->once,
+		apply_add(&intent->settings, &intent->system, addresses, options->once,
 			  options->dry_run);
 	else
 		apply_choose(&intent->settings, &intent->system, targets, options->once,
@@ -106,20 +82,22 @@ static bool carry_out(const struct options *options, struct intent *intent, stru
 
 int enable_command(const struct options *options)
 {
-	char *targets __free(text) = parse_targets(options);
+	struct words addresses __free(words) = {};
 	struct findings shown __free(findings) = {};
 	struct intent intent __free(intent) = {};
 	struct ending ending __free(ending) = {};
 
+	if (options->operand_count != 1 || !is_word(options->operands[0], "all"))
+		operands_addresses(&addresses, options);
 	if (options->dry_run && !options->once)
 		usage_error("--dry-run goes with --once");
-	if (options->add && !matches(targets, "*:*"))
+	if (options->add && !addresses.count)
 		usage_error("--add needs the address of a card");
 	if (options->keep_awake && options->save_battery)
 		usage_error("give --keep-awake or --save-battery, not both");
 
 	apply_begin(&intent, options->check);
-	choose(options, &intent, targets);
+	choose(options, &intent, &addresses);
 	ending_find(&ending, &intent, carry_out(options, &intent, &shown));
 	if (!shown.count)
 		findings_pick(&shown, &ending.findings, WARNING, STOPS | COSTS_LATER);

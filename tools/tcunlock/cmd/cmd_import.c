@@ -21,10 +21,7 @@ int import_command(const struct options *options)
 	inventory.check = options->check;
 	changed = import_files(&inventory, options->operands, options->operand_count, &progress);
 
-	/* Not apply_begin(): this changes no settings, so it need not wait or be root. */
-	system_read(&intent.system);
-	settings_read(&intent.settings);
-	guard_read(&intent.guard);
+	apply_read(&intent);
 	intent.store = options->pci_dump ? NULL : inventory.store;
 	if (changed)
 		apply_note_change(&intent);

@@ -7,43 +7,29 @@
 #include "change/news.h"
 #include "doctor/checklist.h"
 #include "doctor/next_boot.h"
+#include "host/child.h"
 #include "lib/run.h"
 #include "lib/shell.h"
 #include "lib/tree.h"
-#include "live/child.h"
 #include "live/reload.h"
 #include "live/tuning.h"
 #include "operands.h"
 #include "show_findings.h"
 #include "trial.h"
 
-enum result { UNCHANGED, GOOD, UNPROVEN, FULL_ALREADY, REBOOT, FAILED };
-
-static const struct {
-	const char *keyword;
-	bool ok;
-} results[] = {
-	[UNCHANGED]	= { "unchanged", false },
-	[GOOD]		= { "full", true },
-	[UNPROVEN]	= { "full", true },
-	[FULL_ALREADY]	= { "full", true },
-	[REBOOT]	= { "reboot", true },
-	[FAILED]	= { "failed", false },
+static const char * const result_keywords[] = {
+	[UNCHANGED]	= "unchanged",
+	[FULL_ALREADY]	= "full",
+	[REBOOT]	= "reboot",
+	[GOOD]		= "full",
+	[UNPROVEN]	= "full",
+	[FAILED]	= "failed",
 };
 
 static void free_trial(struct trial *trial)
 {
 	free(trial->next_command);
 	free_routes(&trial->routes);
-}
-
-static enum result prove(const struct trial *trial, const struct words *cards)
-{
-	static const enum result of_proof[] = {
-		[PROOF_GOOD] = GOOD, [PROOF_LACKING] = UNPROVEN, [PROOF_FAILED] = FAILED,
-	};
-
-	return of_proof[trial_measure_after(trial, cards)];
 }
 
 static bool is_blocked(const struct trial *trial, const struct findings *findings)
@@ -87,8 +73,7 @@ static bool tuning_is_back(const struct trial *trial, const struct words *before
 			continue;
 		is_back = false;
 		tell(trial->report, "This setting could not be put back: %s", command);
-		if (trial->report)
-			json_push(json_object_get(trial->report, "lost"), json_text(command));
+		json_push(json_object_get(trial->report, "lost"), json_text(command));
 	}
 	if (!is_back)
 		complain("nothing more is measured; make those settings, and run this again");
@@ -125,7 +110,7 @@ static enum result unlock_and_prove(const struct trial *trial, const struct word
 		return FAILED;
 
 	tell_break(trial->report);
-	result = prove(trial, &full);
+	result = trial_measure_after(trial, &full);
 	return has_all ? result : FAILED;
 }
 
@@ -149,18 +134,13 @@ static enum result try_live(struct trial *trial)
 {
 	struct words tuning __free(words) = {};
 	struct routes *routes = &trial->routes;
-	enum baseline baseline;
 
 	if (!read_tuning(&tuning, routes))
 		return UNCHANGED;
 	show_live_plan(trial->report, routes, &tuning, trial->options);
 	tell_what_is_lacking(trial);
-	if (!trial_may_go_on(trial, "Go on?"))
-		return UNCHANGED;
-
-	baseline = trial_measure_before(trial);
-	if (baseline != BASELINE_GO_ON)
-		return baseline == BASELINE_FULL ? FULL_ALREADY : UNCHANGED;
+	if (!trial_begin(trial))
+		return trial->baseline == STATUS_FULL ? FULL_ALREADY : UNCHANGED;
 
 	routes_look_again(routes);
 	if (routes->users.others.count && is_blocked(trial, &routes->users.others))
@@ -210,19 +190,14 @@ static enum result try_at_boot(struct trial *trial)
 {
 	const struct routes *routes = &trial->routes;
 	struct words tuning __free(words) = {};
-	enum baseline baseline;
 
 	if (boot_is_in_vain(routes))
 		return UNCHANGED;
 	if (routes->stack.modules.count)
 		tuning_read(&tuning, false);
 	show_boot_plan(trial->report, routes, &tuning, trial->options);
-	if (!trial_may_go_on(trial, "Go on?"))
-		return UNCHANGED;
-
-	baseline = trial_measure_before(trial);
-	if (baseline != BASELINE_GO_ON)
-		return baseline == BASELINE_FULL ? FULL_ALREADY : UNCHANGED;
+	if (!trial_begin(trial))
+		return trial->baseline == STATUS_FULL ? FULL_ALREADY : UNCHANGED;
 
 	tell_break(trial->report);
 	if (routes->console_fix && !mend_console(trial))
@@ -242,7 +217,7 @@ static enum result take_route(struct trial *trial)
 	case ROUTE_LIVE:
 		return try_live(trial);
 	case ROUTE_MEASURE:
-		return prove(trial, &routes->cards[ROUTE_MEASURE]);
+		return trial_measure_after(trial, &routes->cards[ROUTE_MEASURE]);
 	case ROUTE_BOOT:
 		return try_at_boot(trial);
 	default:
@@ -291,8 +266,7 @@ static void tell_of_reboot(struct trial *trial)
 	tell(trial->report, "Then, to see the gain%s:",
 	     trial->options->run_label ? ", in the same environment as now" : "");
 	tell(trial->report, "    %s", command);
-	if (trial->report)
-		json_put(trial->report, "after_reboot", json_text(command));
+	json_put(trial->report, "after_reboot", json_text(command));
 }
 
 /* Not one that every boot unlocks already, nor one whose wrong results still stand. */
@@ -378,7 +352,7 @@ static void check_usage(const struct options *options)
 
 int try_command(const struct options *options)
 {
-	struct trial trial __free(trial) = { .options = options };
+	struct trial trial __free(trial) = { .options = options, .baseline = STATUS_CANNOT_RUN };
 	const struct system *system = &trial.routes.system;
 	struct words named __free(words) = {};
 	enum result result;
@@ -394,13 +368,13 @@ int try_command(const struct options *options)
 
 	trial.report = options->json ? new_report() : NULL;
 	result = take_route(&trial);
-	ok = results[result].ok;
+	ok = result != UNCHANGED && result != FAILED;
 	if (result != UNCHANGED || is_armed(plan_of(&system->settings, &system->guard)))
 		ok &= conclude(&trial, result);
 
 	if (trial.report) {
 		json_put(trial.report, "ok", json_boolean(ok));
-		json_put(trial.report, "result", json_text(results[result].keyword));
+		json_put(trial.report, "result", json_text(result_keywords[result]));
 		json_put(trial.report, "route", json_text(route_names[trial.routes.taken]));
 		json_put(trial.report, "cards", candidates_json(&trial.routes));
 		json_put(trial.report, "next_command", json_text(trial.next_command));

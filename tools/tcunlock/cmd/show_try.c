@@ -7,7 +7,7 @@
 #include "host/module_state.h"
 #include "show_try.h"
 
-#define UNPROVEN	"tcunlock has not yet run on a real GeForce card."
+#define NEVER_RUN	"tcunlock has not yet run on a real GeForce card."
 
 /* Nothing went wrong for these: the module was not asked to unlock the card, or came late. */
 #define HARMLESS_SKIPS	"@(not-targeted|trial-over|dry-run-ok|driver-bound)"
@@ -49,7 +49,7 @@ static void show_candidate(json_t *report, const struct routes *routes,
 {
 	const struct pci_card *card = candidate->card;
 	bool left_out = candidate->route != routes->taken && candidate->route != ROUTE_MEASURE;
-	struct card_state state;
+	const struct card_state *state = system_state(&routes->system, card);
 
 	tell(report, "%s  %s%s", card->address, card->name, left_out ? ": left out" : "");
 	if (candidate->why)
@@ -58,11 +58,9 @@ static void show_candidate(json_t *report, const struct routes *routes,
 		tell(report, "  'sudo tcunlock try %s' offers to unlock it for one boot.",
 		     card->address);
 
-	card_state_read(&state, card->address);
-	if (candidate->route != ROUTE_MEASURE && is_word(state.outcome, "skipped") &&
-	    !matches(state.reason, HARMLESS_SKIPS))
-		tell_attempt(report, "  It was passed over earlier in this boot.", &state);
-	card_state_free(&state);
+	if (candidate->route != ROUTE_MEASURE && is_word(state->outcome, "skipped") &&
+	    !matches(state->reason, HARMLESS_SKIPS))
+		tell_attempt(report, "  It was passed over earlier in this boot.", state);
 }
 
 void show_candidates(json_t *report, const struct routes *routes)
@@ -105,7 +103,7 @@ static void show_live_steps(json_t *report, const struct routes *routes,
 		tell(report, "  - start %s again", helpers);
 	for_each_word(setting, tuning)
 		tell(report, "  - put back your own setting: nvidia-smi %s", setting);
-	tell(report, "  - measure again, compare, and check results under load for %d s a card",
+	tell(report, "  - measure again, compare, and check results under load for %s s a card",
 	     SOAK_SECONDS);
 }
 
@@ -132,7 +130,7 @@ void show_live_plan(json_t *report, const struct routes *routes, const struct wo
 	tell_of_screen(report, routes);
 
 	tell_break(report);
-	tell(report, UNPROVEN " Save your work first.");
+	tell(report, NEVER_RUN " Save your work first.");
 	tell(report, "If the unlock goes wrong, the machine may hang or need a power-off.");
 }
 
@@ -169,19 +167,18 @@ void show_boot_plan(json_t *report, const struct routes *routes, const struct wo
 	for_each_word(setting, tuning)
 		tell(report, "    sudo nvidia-smi %s", setting);
 	tell_break(report);
-	tell(report, UNPROVEN " If that boot hangs, power off and start again.");
+	tell(report, NEVER_RUN " If that boot hangs, power off and start again.");
 }
 
 void show_keeping(json_t *report, const struct system *system, const struct words *cards)
 {
-	char *addresses __free(text) = words_join(cards, ",");
 	struct findings findings __free(findings) = {};
 	struct scenario kept = scenario_of(system);
 	const struct finding *finding;
 	struct settings wanted;
 
 	settings_read(&wanted);
-	apply_add(&wanted, system, addresses, false, false);
+	apply_add(&wanted, system, cards, false, false);
 	kept.settings = &wanted;
 	kept.will_rebuild = true;
 

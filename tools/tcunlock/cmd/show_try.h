@@ -8,7 +8,7 @@
 #include "live/routes.h"
 
 /* For how long a card's results are checked under load. */
-#define SOAK_SECONDS	30
+#define SOAK_SECONDS	"30"
 
 /* Print a line, or add it to @report's "messages". */
 __printf(2, 3) void tell(json_t *report, const char *format, ...);

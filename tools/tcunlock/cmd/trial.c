@@ -4,8 +4,23 @@
 #include <unistd.h>
 
 #include "change/news.h"
-#include "live/verifier.h"
+#include "host/child.h"
 #include "trial.h"
+
+enum measurement { GEMMS_BEFORE, JOB_BEFORE, GEMMS_AFTER, JOB_AFTER, SOAK };
+
+/* tcunlock-verify measures for us. It keeps the baselines, and compares. */
+static const struct {
+	const char *key;	/* of its own report, in ours */
+	const char *option;	/* --strict tells a poor baseline from a good one */
+	void (*add_arguments)(struct words *arguments, const struct options *options);
+} measurements[] = {
+	[GEMMS_BEFORE]	= { "before", "--strict", trial_gemm_arguments },
+	[JOB_BEFORE]	= { "job_before", "--strict", trial_job_arguments },
+	[GEMMS_AFTER]	= { "after", NULL, trial_gemm_arguments },
+	[JOB_AFTER]	= { "job_after", NULL, trial_job_arguments },
+	[SOAK]		= { "soak", "--soak=" SOAK_SECONDS, trial_gemm_arguments },
+};
 
 static void add_option(struct words *arguments, const char *name, const char *value)
 {
@@ -55,7 +70,8 @@ bool trial_ask(const struct trial *trial, const char *question)
 	       matches(answer, "*( )[yY]?([eE][sS])*([ \r\n])");
 }
 
-bool trial_may_go_on(const struct trial *trial, const char *question)
+/* For a step that --yes agrees to as well. Complains if the owner does not agree. */
+static bool may_go_on(const struct trial *trial, const char *question)
 {
 	if (trial->options->yes || trial_ask(trial, question))
 		return true;
@@ -69,51 +85,60 @@ bool trial_may_go_on(const struct trial *trial, const char *question)
 
 void trial_leave_out(const struct trial *trial, const char *keyword, const char *sentence)
 {
-	if (trial->report)
-		json_push(json_object_get(trial->report, "left_out"), json_text(keyword));
+	json_push(json_object_get(trial->report, "left_out"), json_text(keyword));
 	tell(trial->report, "%s", sentence);
 }
 
-/* In JSON, the verifier's own report goes under @key. */
-static enum status measure(const struct trial *trial, const struct words *cards,
-			   const struct words *arguments, bool *ctrl_c, const char *key)
+/* Each list in a report has an item a card, so two runs add up to one on all of their cards. */
+static void add_report(json_t *ours, const char *name, json_t *report)
 {
-	json_t *json = json_incref(json_object_get(trial->report, key));
-	enum status status;
+	json_t *sum = json_object_get(ours, name), *value;
+	const char *key;
 
+	if (!json_is_object(sum))
+		return json_put(ours, name, report);
+	json_object_foreach(report, key, value) {
+		json_t *earlier = json_object_get(sum, key);
+
+		if (json_is_array(earlier))
+			json_array_extend(earlier, value);
+		else if (!earlier || json_is_null(earlier))
+			json_object_set(sum, key, value);
+	}
+	json_decref(report);
+}
+
+/*
+ * As the user who asked, since root would not load the cuBLAS of that user's PyTorch.
+ * With @ctrl_c, that key does not end us: it is how the owner ends a job that is a server.
+ */
+static enum status measure(const struct trial *trial, enum measurement what,
+			   const struct words *cards, bool *ctrl_c)
+{
 	/* A soak's text would only repeat the rates. It reports a fault on standard error. */
-	bool has_text = !trial->report && !is_word(key, "soak");
+	bool has_text = !trial->report && what != SOAK;
+	struct words argv __free(words) = {};
+	char *output __free(text) = NULL;
+	const char *address;
+	int status;
 
+	words_add(&argv, "tcunlock-verify");
+	for_each_word(address, cards)
+		words_add(&argv, "--device=%s", address);
 	if (has_text)
 		tell_break(NULL);
-	status = verifier_run(cards, arguments, ctrl_c, has_text ? NULL : &json);
-	if (trial->report)
-		json_put(trial->report, key, json);
 	else
-		json_decref(json);
-	return status;
-}
+		words_add(&argv, "--json");
+	if (measurements[what].option)
+		words_add(&argv, "%s", measurements[what].option);
+	measurements[what].add_arguments(&argv, trial->options);
 
-/* --strict tells a poor baseline from a good one. */
-static enum status measure_capped_gemms(const struct trial *trial, const struct words *cards)
-{
-	struct words arguments __free(words) = {};
-
-	words_add(&arguments, "--strict");
-	trial_gemm_arguments(&arguments, trial->options);
-	return measure(trial, cards, &arguments, NULL, "before");
-}
-
-/* Ctrl-C is how the owner ends a job that is a server, so it does not end us. */
-static enum status time_job(const struct trial *trial, const struct words *cards, bool is_before,
-			    bool *ctrl_c)
-{
-	struct words arguments __free(words) = {};
-
-	if (is_before)
-		words_add(&arguments, "--strict");
-	trial_job_arguments(&arguments, trial->options);
-	return measure(trial, cards, &arguments, ctrl_c, is_before ? "job_before" : "job_after");
+	/* The next step is ours to say. */
+	setenv("TCUNLOCK_NO_ADVICE", "1", true);
+	status = child_run_as_user(&argv, ctrl_c, has_text ? NULL : &output);
+	if (trial->report)
+		add_report(trial->report, measurements[what].key, json_loads(output, 0, NULL));
+	return status >= STATUS_FULL && status <= STATUS_POOR_BASELINE ? status : STATUS_CANNOT_RUN;
 }
 
 static bool is_poor(enum status status)
@@ -121,14 +146,21 @@ static bool is_poor(enum status status)
 	return status == STATUS_POOR_BASELINE || status == STATUS_INCONCLUSIVE;
 }
 
-static bool measures_again(const struct trial *trial, enum status status)
+/* A poor one is repeated for as long as the owner likes. */
+static enum status measure_baseline(const struct trial *trial, enum measurement what, bool *ctrl_c)
 {
-	if (!is_poor(status))
-		return false;
-	tell_break(trial->report);
-	tell(trial->report,
-	     "That baseline is poor. After the unlock, a better one takes a power-off.");
-	return trial_ask(trial, "Measure again?");
+	const struct words *cards = &trial->routes.cards[trial->routes.taken];
+	enum status status;
+
+	do {
+		status = measure(trial, what, cards, ctrl_c);
+		if (!is_poor(status))
+			break;
+		tell_break(trial->report);
+		tell(trial->report,
+		     "That baseline is poor. After the unlock, a better one takes a power-off.");
+	} while (trial_ask(trial, "Measure again?"));
+	return status;
 }
 
 /* --yes is a yes to the plan, which did not foresee this. */
@@ -158,17 +190,13 @@ static bool may_follow_gemms(const struct trial *trial, enum status status)
 
 	trial_leave_out(trial, "baseline",
 			"tcunlock-verify could not measure, so there will be nothing to compare with.");
-	return trial_may_go_on(trial, "Go on all the same?");
+	return may_go_on(trial, "Go on all the same?");
 }
 
-static bool time_capped_job(const struct trial *trial, const struct words *cards)
+static bool time_capped_job(const struct trial *trial)
 {
 	bool ctrl_c = false;
-	enum status status;
-
-	do {
-		status = time_job(trial, cards, true, &ctrl_c);
-	} while (measures_again(trial, status));
+	enum status status = measure_baseline(trial, JOB_BEFORE, &ctrl_c);
 
 	if (is_poor(status))
 		return accepts_poor_baseline(trial);
@@ -179,27 +207,19 @@ static bool time_capped_job(const struct trial *trial, const struct words *cards
 	}
 
 	/* That key may have been meant for us too. */
-	return !ctrl_c || trial_may_go_on(trial, "Your job has been timed. Go on to the unlock?");
+	return !ctrl_c || may_go_on(trial, "Your job has been timed. Go on to the unlock?");
 }
 
-enum baseline trial_measure_before(struct trial *trial)
+bool trial_begin(struct trial *trial)
 {
-	const struct words *cards = &trial->routes.cards[trial->routes.taken];
-	enum status status;
+	if (!may_go_on(trial, "Go on?"))
+		return false;
 
 	tell_break(trial->report);
 	tell(trial->report, "Measuring before the unlock...");
-	do {
-		status = measure_capped_gemms(trial, cards);
-	} while (measures_again(trial, status));
-
-	trial->has_baseline = status != STATUS_CANNOT_RUN;
-	if (status == STATUS_FULL)
-		return BASELINE_FULL;
-	if (!may_follow_gemms(trial, status) ||
-	    (trial->options->run_label && !time_capped_job(trial, cards)))
-		return BASELINE_STOP;
-	return BASELINE_GO_ON;
+	trial->baseline = measure_baseline(trial, GEMMS_BEFORE, NULL);
+	return trial->baseline != STATUS_FULL && may_follow_gemms(trial, trial->baseline) &&
+	       (!trial->options->run_label || time_capped_job(trial));
 }
 
 static void blame(const char *address)
@@ -209,87 +229,85 @@ static void blame(const char *address)
 }
 
 /* A card at a time, since the exit status of a run on several would not say which was wrong. */
-static enum status measure_one(const struct trial *trial, const char *address, bool soak)
+static enum status measure_one(const struct trial *trial, enum measurement what,
+			       const char *address)
 {
-	struct words arguments __free(words) = {};
 	struct words card __free(words) = {};
 	enum status status;
 
 	words_add(&card, "%s", address);
-	if (soak)
-		words_add(&arguments, "--soak=%d", SOAK_SECONDS);
-	trial_gemm_arguments(&arguments, trial->options);
-	status = measure(trial, &card, &arguments, NULL, soak ? "soak" : "after");
-
+	status = measure(trial, what, &card, NULL);
 	if (status == STATUS_WRONG)
 		blame(address);
 	else if (status == STATUS_CAPPED)
 		complain("the registers of %s say full rate, but it does not measure so", address);
-	if (status == STATUS_FULL && soak) {
+	if (status == STATUS_FULL && what == SOAK) {
 		news_remember_results(address, true);
 		tell(trial->report, "%s passed, with every result right.", address);
 	}
 	return status;
 }
 
-static enum proof measure_each(const struct trial *trial, const struct words *cards, bool soak)
+static enum result measure_each(const struct trial *trial, enum measurement what,
+				const struct words *cards)
 {
-	enum proof proof = PROOF_GOOD;
+	enum result result = GOOD;
 	const char *address;
 
 	for_each_word(address, cards) {
-		enum status status = measure_one(trial, address, soak);
+		enum status status = measure_one(trial, what, address);
 
 		if (status == STATUS_WRONG || status == STATUS_CAPPED)
-			return PROOF_FAILED;
+			return FAILED;
 
 		/* A soak needs cuBLAS, which the baseline can do without. */
-		if (status == STATUS_CANNOT_RUN && trial->has_baseline && !soak) {
+		if (status == STATUS_CANNOT_RUN && what != SOAK &&
+		    trial->baseline != STATUS_CANNOT_RUN) {
 			complain("%s could be measured before the unlock, and cannot now", address);
-			return PROOF_FAILED;
+			return FAILED;
 		}
 		if (status != STATUS_FULL)
-			proof = PROOF_LACKING;
+			result = UNPROVEN;
 	}
-	return proof;
+	return result;
 }
 
 static bool time_unlocked_job(const struct trial *trial, const struct words *cards)
 {
 	bool ctrl_c = false;
-	enum status status = time_job(trial, cards, false, &ctrl_c);
+	enum status status = measure(trial, JOB_AFTER, cards, &ctrl_c);
 
 	if (status != STATUS_WRONG && status > STATUS_CAPPED)
 		complain("your job could not be timed after the unlock; run this again for that");
 	else if (status == STATUS_WRONG && cards->count == 1)
 		blame(cards->word[0]);
-	else if (status == STATUS_WRONG && measure_each(trial, cards, true) != PROOF_FAILED)
+	else if (status == STATUS_WRONG && measure_each(trial, SOAK, cards) != FAILED)
 		complain("one of the cards gave wrong results once; power the machine off");
 	return status <= STATUS_CAPPED;
 }
 
 /* The soak comes last, since its heat would spoil the comparisons. */
-enum proof trial_measure_after(const struct trial *trial, const struct words *cards)
+enum result trial_measure_after(const struct trial *trial, const struct words *cards)
 {
-	enum proof proof;
+	enum result result;
 
 	tell(trial->report, "Measuring after the unlock...");
-	proof = measure_each(trial, cards, false);
-	if (proof == PROOF_FAILED)
-		return proof;
+	result = measure_each(trial, GEMMS_AFTER, cards);
+	if (result == FAILED)
+		return result;
 	if (trial->options->run_label && !time_unlocked_job(trial, cards))
-		return PROOF_FAILED;
-	if (proof == PROOF_LACKING)
+		return FAILED;
+	if (result == UNPROVEN)
 		trial_leave_out(trial, "comparison",
 				"Only the registers say full rate: no measurement has confirmed it.");
 
 	tell_break(trial->report);
 	tell(trial->report,
-	     "Checking results under load, for %d s a card. An undervolt that was stable may not be now...",
+	     "Checking results under load, for %s s a card. An undervolt that was stable may not be now...",
 	     SOAK_SECONDS);
-	proof = measure_each(trial, cards, true);
-	if (proof == PROOF_LACKING)
+	result = measure_each(trial, SOAK, cards);
+	if (result == UNPROVEN)
 		trial_leave_out(trial, "soak",
 				"That check did not run to its end, so the results under load are not known to be right.");
-	return proof;
+	return result;
 }

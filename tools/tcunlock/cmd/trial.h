@@ -4,15 +4,26 @@
 #define TRIAL_H
 
 #include "command.h"
+#include "record/verdict.h"
 #include "show_try.h"
 
 #define NOTHING_CHANGED	"nothing was changed"
 
+/* How a try has ended. */
+enum result {
+	UNCHANGED,
+	FULL_ALREADY,		/* so there was nothing to unlock */
+	REBOOT,
+	GOOD,			/* at full rate, with right results under load */
+	UNPROVEN,		/* nothing is known against it, and no more than that */
+	FAILED,
+};
+
 struct trial {
 	const struct options *options;
 	struct routes routes;
-	json_t *report;		/* NULL for text */
-	bool has_baseline;	/* so the verifier is known to work */
+	json_t *report;		/* NULL for text; jansson then drops whatever is added */
+	enum status baseline;	/* STATUS_CANNOT_RUN unless one was measured */
 	char *next_command;
 };
 
@@ -23,28 +34,16 @@ void trial_job_arguments(struct words *arguments, const struct options *options)
 /* True only for a typed yes. With --yes, with --json or without a terminal, nothing is asked. */
 bool trial_ask(const struct trial *trial, const char *question);
 
-/* For a step that --yes agrees to as well. Complains if the owner does not agree. */
-bool trial_may_go_on(const struct trial *trial, const char *question);
-
 /* Say what the try goes without. */
 void trial_leave_out(const struct trial *trial, const char *keyword, const char *sentence);
 
-enum baseline {
-	BASELINE_GO_ON,		/* it is good, or the owner can do without */
-	BASELINE_FULL,		/* there is nothing to unlock */
-	BASELINE_STOP,		/* and it has complained */
-};
-
-enum baseline trial_measure_before(struct trial *trial);
-
-/* From the best to the worst. */
-enum proof {
-	PROOF_GOOD,		/* at full rate, with right results under load */
-	PROOF_LACKING,		/* nothing is known against it, and no more than that */
-	PROOF_FAILED,		/* and it has complained */
-};
+/*
+ * Ask whether to go on, and measure before the unlock. False if the rate is full
+ * already, or after complaining of whatever else ends the try.
+ */
+bool trial_begin(struct trial *trial);
 
 /* Of @cards, whose registers say full rate. What it finds of their results is remembered. */
-enum proof trial_measure_after(const struct trial *trial, const struct words *cards);
+enum result trial_measure_after(const struct trial *trial, const struct words *cards);
 
 #endif

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "boot/console.h"
-#include "child.h"
+#include "host/child.h"
 #include "host/module_state.h"
 #include "lib/output.h"
 #include "lib/root.h"

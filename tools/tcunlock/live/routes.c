@@ -182,24 +182,17 @@ static void check_choice_is_clear(const struct system *system)
 
 static void add_candidates(struct routes *routes, const struct words *named)
 {
-	struct words present __free(words) = {};
 	const struct pci_card *card;
-	const char *address;
 
+	apply_needs_cards(&routes->system, named);
 	if (named->count)
 		aim_at(&routes->wanted, named);
 	else
 		check_choice_is_clear(&routes->system);
-	for_each_card(card, &routes->system.cards) {
-		if (!card->model ||
-		    scenario_choice(&routes->scenario, card->address) > CHOICE_FOR_GUEST)
-			continue;
-		add_candidate(routes, card);
-		words_add(&present, "%s", card->address);
-	}
-	for_each_word(address, named)
-		if (!words_has(&present, address))
-			die("no supported card is at %s; 'tcunlock status' lists them", address);
+	for_each_card(card, &routes->system.cards)
+		if (card->model &&
+		    scenario_choice(&routes->scenario, card->address) <= CHOICE_FOR_GUEST)
+			add_candidate(routes, card);
 }
 
 /* Add those of doctor's findings that have one of @flags; or with @has false, the others. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "child.h"
+#include "host/child.h"
 #include "lib/address.h"
 #include "lib/run.h"
 #include "tuning.h"

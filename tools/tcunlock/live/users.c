@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 #include "cgroup.h"
-#include "child.h"
+#include "host/child.h"
 #include "lib/root.h"
 #include "lib/tree.h"
 #include "nodes.h"

@@ -16,6 +16,9 @@ bool systemd_is_running(void);
  */
 int child_run(const struct words *argv, char **output);
 
+/* The same, in our environment and with its output on standard error. Ctrl-C ends only it. */
+int child_run_aloud(const struct words *argv);
+
 /*
  * Run @argv as the user who called sudo, on our terminal. With @output, its standard output
  * goes there instead. With @ctrl_c, that key ends only the child, and is reported there.

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -52,6 +51,8 @@ static pid_t start(int output)
 	if (child)
 		return child;
 
+	/* write_atomically() ignores this, which an exec would pass on. */
+	signal(SIGXFSZ, SIG_DFL);
 	dup2(output, STDOUT_FILENO);
 	if (root_is_foreign() && (chroot(root) || chdir("/")))
 		give_up("programs under --root", errno);
@@ -75,6 +76,32 @@ static int finish(pid_t child, int fd, char **output)
 	return status;
 }
 
+/* The child calls @prepare first. With @ctrl_c, that key is held back from us until it ends. */
+static int run(const struct words *argv, void (*prepare)(void), bool *ctrl_c, char **output)
+{
+	int fd = output ? memory_file() : STDOUT_FILENO, status;
+	sigset_t held, usual;
+	pid_t child;
+
+	sigemptyset(&held);
+	if (ctrl_c)
+		sigaddset(&held, SIGINT);
+	sigprocmask(SIG_BLOCK, &held, &usual);
+	child = start(fd);
+	if (!child) {
+		sigprocmask(SIG_SETMASK, &usual, NULL);
+		prepare();
+		execvp(argv->word[0], argv->word);
+		give_up(argv->word[0], errno);
+	}
+
+	status = finish(child, fd, output);
+	if (ctrl_c)
+		*ctrl_c = sigtimedwait(&held, NULL, &(struct timespec){}) == SIGINT;
+	sigprocmask(SIG_SETMASK, &usual, NULL);
+	return status;
+}
+
 static void use_system_environment(void)
 {
 	clearenv();
@@ -83,50 +110,34 @@ static void use_system_environment(void)
 
 int child_run(const struct words *argv, char **output)
 {
-	int fd = memory_file();
-	pid_t child = start(fd);
-
-	if (child)
-		return finish(child, fd, output);
-
-	use_system_environment();
-	execvp(argv->word[0], argv->word);
-	give_up(argv->word[0], errno);
+	return run(argv, use_system_environment, NULL, output);
 }
 
-static __noreturn void exec_as_user(const struct words *argv)
+static void speak_on_standard_error(void)
+{
+	setenv("PATH", PROGRAM_PATH, true);
+	if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0 || chdir("/"))
+		give_up("a program", errno);
+}
+
+int child_run_aloud(const struct words *argv)
+{
+	bool ctrl_c;
+
+	return run(argv, speak_on_standard_error, &ctrl_c, NULL);
+}
+
+static void become_user(void)
 {
 	int err = sudo_become_user();
 
-	if (!err)
-		execvp(argv->word[0], argv->word);
-	give_up(argv->word[0], err ? -err : errno);
-}
-
-static atomic_bool has_seen_ctrl_c;
-
-static void note_ctrl_c(int number __always_unused)
-{
-	has_seen_ctrl_c = true;
+	if (err)
+		give_up("a program as the user who called sudo", -err);
 }
 
 int child_run_as_user(const struct words *argv, bool *ctrl_c, char **output)
 {
-	int fd = output ? memory_file() : STDOUT_FILENO, status;
-	pid_t child = start(fd);
-	sighandler_t usual;
-
-	if (!child)
-		exec_as_user(argv);
-	if (!ctrl_c)
-		return finish(child, fd, output);
-
-	has_seen_ctrl_c = false;
-	usual = signal(SIGINT, note_ctrl_c);
-	status = finish(child, fd, output);
-	signal(SIGINT, usual);
-	*ctrl_c = has_seen_ctrl_c;
-	return status;
+	return run(argv, become_user, ctrl_c, output);
 }
 
 /*
