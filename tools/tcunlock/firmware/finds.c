@@ -28,9 +28,15 @@ const struct find *find_by_digest(const struct finds *finds, const char *sha256)
 const struct find *find_part(const struct finds *finds, enum tcu_family family,
 			     enum known_kind kind)
 {
-	const struct known_file *known = known_by_kind(family, kind);
+	const struct find *find;
 
-	return known ? find_by_digest(finds, known->sha256) : NULL;
+	for (find = finds->newest; find; find = find->next) {
+		const struct known_file *known = known_by_digest(find->sha256);
+
+		if (known && known->family == family && known->kind == kind)
+			break;
+	}
+	return find;
 }
 
 static bool have(const struct finds *finds, const struct tcu_pin *pin)
@@ -64,8 +70,7 @@ size_t finds_largest_need(const struct finds *finds)
 	return largest;
 }
 
-/* @sha256 is a table's, and outlives the search. */
-static void keep(struct finds *finds, const char *sha256, struct blob *blob, const char *path)
+void finds_add(struct finds *finds, const char *sha256, struct blob *blob, const char *path)
 {
 	struct find *find;
 
@@ -79,19 +84,14 @@ static void keep(struct finds *finds, const char *sha256, struct blob *blob, con
 	finds->newest = find;
 }
 
-void finds_add(struct finds *finds, const struct tcu_pin *pin, struct blob *blob, const char *path)
-{
-	keep(finds, pin->sha256, blob, path);
-}
-
 /* store_install() checks the digest that this takes on trust. */
 static void keep_converted(struct finds *finds, enum tcu_family family, enum tcu_role role,
 			   struct blob blob, const struct find *from)
 {
-	finds_add(finds, tcu_pin_next(family, role, NULL), &blob, from->path);
+	finds_add(finds, tcu_pin_next(family, role, NULL)->sha256, &blob, from->path);
 }
 
-static void convert_parts(struct finds *finds, enum tcu_family family)
+void finds_convert(struct finds *finds, enum tcu_family family)
 {
 	const struct find *booter = find_part(finds, family, KNOWN_BTL1_BOOTER);
 	const struct find *loader = find_part(finds, family, KNOWN_BARE_LOADER);
@@ -107,11 +107,4 @@ static void convert_parts(struct finds *finds, enum tcu_family family)
 	if (image && descriptor)
 		keep_converted(finds, family, TCU_ROLE_BOOTLOADER,
 			       convert_bootloader(&image->blob, &descriptor->blob), image);
-}
-
-void finds_add_part(struct finds *finds, const struct known_file *part, struct blob *blob,
-		    const char *path)
-{
-	keep(finds, part->sha256, blob, path);
-	convert_parts(finds, part->family);
 }

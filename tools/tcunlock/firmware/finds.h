@@ -32,11 +32,10 @@ bool finds_need(const struct finds *finds, const struct tcu_pin *pin);
 /* The size of the largest such file, or 0 if nothing is needed. */
 size_t finds_largest_need(const struct finds *finds);
 
-/* Keep the file from @path, and take over its @blob. */
-void finds_add(struct finds *finds, const struct tcu_pin *pin, struct blob *blob, const char *path);
+/* Keep the file from @path, and take over its @blob. @sha256 must outlive the search. */
+void finds_add(struct finds *finds, const char *sha256, struct blob *blob, const char *path);
 
-/* The same for another project's form of a file, which is converted once it is all there. */
-void finds_add_part(struct finds *finds, const struct known_file *part, struct blob *blob,
-		    const char *path);
+/* Add what can be made of the other projects' forms that have been found. */
+void finds_convert(struct finds *finds, enum tcu_family family);
 
 #endif

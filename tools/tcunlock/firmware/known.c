@@ -73,16 +73,6 @@ const struct known_file *known_by_digest(const char *sha256)
 	return NULL;
 }
 
-const struct known_file *known_by_kind(enum tcu_family family, enum known_kind kind)
-{
-	const struct known_file *file;
-
-	for (file = known_files; file < KNOWN_END; file++)
-		if (file->family == family && file->kind == kind)
-			return file;
-	return NULL;
-}
-
 const struct tcu_pin *pin_by_digest(const char *sha256)
 {
 	const struct tcu_pin *pin;

@@ -26,7 +26,6 @@ struct known_file {
 
 /* Each returns NULL if there is none. */
 const struct known_file *known_by_digest(const char *sha256);
-const struct known_file *known_by_kind(enum tcu_family family, enum known_kind kind);
 const struct tcu_pin *pin_by_digest(const char *sha256);
 const struct tcu_pin *pin_by_size(u64 size);
 

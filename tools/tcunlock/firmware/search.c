@@ -58,7 +58,7 @@ static void take_pinned(struct search *search, struct item *item, const struct t
 			continue;
 		is_for_us |= is_wanted(search->finds->inventory, pin->family);
 		if (finds_need(search->finds, pin))
-			finds_add(search->finds, pin, &item->head, item->path);
+			finds_add(search->finds, pin->sha256, &item->head, item->path);
 	}
 
 	/* linux-firmware has every generation's files, which is no news. */
@@ -76,17 +76,19 @@ static void take_known(struct search *search, struct item *item, const struct kn
 	    !finds_need(search->finds, tcu_pin_next(known->family, TCU_ROLE_BOOTER, NULL)))
 		return;
 
-	if (known->kind == KNOWN_OLD_BOOTER)
+	if (known->kind == KNOWN_OLD_BOOTER) {
 		progress_unused(search->progress, item->path, "old-booter",
 				"%s, which the payload does not fit", what);
-	else if (known->kind == KNOWN_OTHER_PAYLOAD)
+	} else if (known->kind == KNOWN_OTHER_PAYLOAD) {
 		progress_unused(search->progress, item->path, "unsupported-payload",
 				"%s, which tcunlock does not support; it needs %s of %s", what,
 				payload_name(known->family), payload_publisher(known->family));
-	else if (is_wanted(search->finds->inventory, known->family))
-		finds_add_part(search->finds, known, &item->head, item->path);
-	else if (origin_of(search, item) == ORIGIN_NAMED)
+	} else if (is_wanted(search->finds->inventory, known->family)) {
+		finds_add(search->finds, known->sha256, &item->head, item->path);
+		finds_convert(search->finds, known->family);
+	} else if (origin_of(search, item) == ORIGIN_NAMED) {
 		note_other_profile(search, item, known->sha256, known->family);
+	}
 }
 
 /* Only the GSP images cost enough to be left unread when they are not needed. */
