@@ -98,7 +98,7 @@ add "a blocker stops enable and setup, unless forced" blockers
 once() {
 	fresh
 	expect 0 enable --once --dry-run
-	says "no other"
+	says "Only the next boot"
 	says "not unlock"
 	settings_are "options tcunlock targets=all guard=once dry_run=1"
 	cmp "$ROOT/$TICKET" <(printf '\x07\x00\x00\x001\n')
