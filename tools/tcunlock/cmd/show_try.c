@@ -14,18 +14,12 @@
 
 void tell(json_t *report, const char *format, ...)
 {
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	text = xvasprintf(format, args);
-	va_end(args);
+	char *text __free(text) = FORMATTED();
 
 	if (report)
 		json_push(json_object_get(report, "messages"), json_text(text + strspn(text, " ")));
 	else
 		say("%s", text);
-	free(text);
 }
 
 void tell_break(json_t *report)

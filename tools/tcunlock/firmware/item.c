@@ -48,12 +48,8 @@ bool item_is_broken(const struct item *item)
 
 bool item_fail(struct item *item, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
 	if (!item_is_broken(item))
-		item->fault = xvasprintf(format, args);
-	va_end(args);
+		item->fault = FORMATTED();
 	return false;
 }
 

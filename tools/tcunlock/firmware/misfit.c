@@ -36,13 +36,7 @@ bool has_payload_name(const char *name)
 
 static __printf(2, 3) struct misfit misfit(const char *kind, const char *format, ...)
 {
-	struct misfit result = { .kind = kind };
-	va_list args;
-
-	va_start(args, format);
-	result.message = xvasprintf(format, args);
-	va_end(args);
-	return result;
+	return (struct misfit){ kind, FORMATTED() };
 }
 
 static struct misfit explain_stand_in(const struct blob *head)

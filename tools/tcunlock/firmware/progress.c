@@ -13,12 +13,7 @@ void progress_searching(const struct progress *progress, const char *path)
 void progress_unused(const struct progress *progress, const char *path, const char *kind,
 		     const char *format, ...)
 {
-	char *message __free(text) = NULL;
-	va_list args;
-
-	va_start(args, format);
-	message = xvasprintf(format, args);
-	va_end(args);
+	char *message __free(text) = FORMATTED();
 
 	if (progress->notes)
 		json_push(progress->notes, json_pack("{s:o, s:s, s:o}", "path", json_text(path),

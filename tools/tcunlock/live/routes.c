@@ -21,11 +21,7 @@ const char * const route_names[ROUTE_COUNT] = {
 static __printf(4, 5) bool divert(struct candidate *candidate, enum route route,
 				  const char *obstacle, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	candidate->why = xvasprintf(format, args);
-	va_end(args);
+	candidate->why = FORMATTED();
 	candidate->route = route;
 	candidate->obstacle = obstacle;
 	return true;
