@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/memo.h"
-#include "cmd/monitor.h"
+#include "cmd/command.h"
 #include "lib/alloc.h"
 #include "lib/output.h"
 #include "lib/root.h"

@@ -5,6 +5,17 @@
 
 #define RUNNING_RELEASE	"/proc/sys/kernel/osrelease"
 
+static unsigned int families_of(const struct cards *cards)
+{
+	const struct pci_card *card;
+	unsigned int families = 0;
+
+	for_each_card(card, cards)
+		if (card->model)
+			families |= BIT(tcu_model_family(card->model));
+	return families;
+}
+
 void system_read_now(struct system *system, const char *pci_dump)
 {
 	size_t i;
@@ -12,6 +23,9 @@ void system_read_now(struct system *system, const char *pci_dump)
 	*system = (struct system){ .from_dump = pci_dump, .module.targets.all = true };
 	system->has_bus = cards_scan(&system->cards, pci_dump);
 	system->state = must(calloc(system->cards.count + 1, sizeof(*system->state)));
+	for (i = 0; i < TCU_FAMILY_COUNT; i++)
+		system->has_files[i] = families_of(&system->cards) & BIT(i) &&
+				       store_looks_complete(i);
 	if (pci_dump) {
 		system->settings.targets = xstrdup("all");
 		return;
@@ -35,18 +49,15 @@ void system_read_now(struct system *system, const char *pci_dump)
 
 void system_read_boot(struct system *system)
 {
-	const struct pci_card *card;
+	enum tcu_family family;
 
 	system->is_untouched = !tree_has("/usr/lib/tcunlock") && !system->module.loaded &&
 			       !system->settings.text;
 	kernels_find(&system->kernels);
 	images_search(&system->kernels, &system->unchecked);
-	for_each_card(card, &system->cards) {
-		enum tcu_family family = card->model ? tcu_model_family(card->model) : 0;
-
-		if (card->model && !system->store[family].files)
+	for (family = 0; family < TCU_FAMILY_COUNT; family++)
+		if (families_of(&system->cards) & BIT(family))
 			store_recall(&system->store[family], family);
-	}
 }
 
 void system_read(struct system *system)

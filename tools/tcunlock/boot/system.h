@@ -13,6 +13,7 @@ struct system {
 	struct cards cards;
 	struct card_state *state;	/* use system_state() */
 	bool has_bus;
+	bool has_files[TCU_FAMILY_COUNT];	/* of the cards' generations, by size alone */
 	bool from_dump;			/* then nothing but the cards is known */
 	struct module_state module;
 	struct words seen;		/* by the module in this boot, gone or not */

@@ -4,14 +4,13 @@
 #include "command.h"
 #include "firmware/import.h"
 #include "show_change.h"
-#include "show_import.h"
 #include "show_inventory.h"
 
 int import_command(const struct options *options)
 {
 	struct intent intent __free(intent) = { .check = options->check };
 	json_t *report = options->json ? json_object() : NULL;
-	const struct progress progress = show_import(report);
+	const struct progress progress = progress_for(report);
 	struct ending ending __free(ending) = {};
 	struct inventory inventory;
 	bool changed;

@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "command.h"
 #include "doctor/checklist.h"
 #include "doctor/health.h"
 #include "lib/atomic.h"
 #include "lib/output.h"
 #include "logic/result.h"
-#include "monitor.h"
 
 #define EXPORT_NAME	"tcunlock.prom"
 #define UNKNOWN		"unknown"

@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include "change/news.h"
+#include "command.h"
 #include "doctor/checklist.h"
 #include "doctor/health.h"
 #include "lib/tree.h"
 #include "logic/result.h"
-#include "monitor.h"
 #include "show_findings.h"
 
 static bool was_meant_to_unlock(const struct survey *survey)

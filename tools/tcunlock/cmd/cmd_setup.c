@@ -10,7 +10,6 @@
 #include "rules/settings_fault.h"
 #include "show_change.h"
 #include "show_findings.h"
-#include "show_import.h"
 #include "steps.h"
 
 #define OR_REBOOT	"Or run tcunlock-verify before and after a reboot."
@@ -20,7 +19,7 @@ static void import(const struct options *options, struct intent *intent,
 		   struct inventory *inventory, json_t *report)
 {
 	const struct scenario scenario = intent_scenario(intent);
-	const struct progress progress = show_import(report);
+	const struct progress progress = progress_for(report);
 	bool changed = false;
 
 	if (!scenario_families(&scenario))

@@ -50,5 +50,8 @@ int enable_command(const struct options *options);
 int disable_command(const struct options *options);
 int setup_command(const struct options *options);
 int report_command(const struct options *options);
+int monitor_boot_command(const struct options *options);
+int monitor_update_command(const struct options *options);
+int monitor_export_command(const struct options *options);
 
 #endif

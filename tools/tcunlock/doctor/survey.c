@@ -24,8 +24,7 @@ static struct facts gather_facts(const struct scenario *scenario, const struct p
 		.supported = supported,
 		.targeted = supported && (choice == CHOICE_FOR_GUEST ||
 			    tcu_targets_match(&system->module.targets, &card->location)),
-		.files_installed = card->model &&
-				   store_looks_complete(tcu_model_family(card->model)),
+		.files_installed = card->model && system->has_files[tcu_model_family(card->model)],
 		.plan = scenario_plan(scenario),
 		.plan_is_new = system->plan_is_new,
 		.only_checks = settings->dry_run,

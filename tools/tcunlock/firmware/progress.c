@@ -2,6 +2,18 @@
 #include "lib/words.h"
 #include "progress.h"
 
+struct progress progress_for(json_t *report)
+{
+	struct progress progress = {};
+
+	if (report) {
+		json_put(report, "searched", progress.searched = json_array());
+		json_put(report, "notes", progress.notes = json_array());
+		json_put(report, "installed", progress.installed = json_array());
+	}
+	return progress;
+}
+
 void progress_searching(const struct progress *progress, const char *path)
 {
 	if (progress->searched)

@@ -11,6 +11,9 @@ struct progress {
 	json_t *searched, *notes, *installed;
 };
 
+/* Add its lists to @report, which may be NULL. */
+struct progress progress_for(json_t *report);
+
 void progress_searching(const struct progress *progress, const char *path);
 
 /* A file is of no use. @kind is a stable keyword for the reason. */
