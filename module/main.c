@@ -58,6 +58,11 @@ static void handle_event(struct pci_dev *pdev, const struct tcu_model *model, un
 
 	if (!card)
 		return;
+
+	/* The DMA API would take buffers that wait for a wake for a leak of that driver's. */
+	if (event == BUS_NOTIFY_UNBOUND_DRIVER)
+		tcu_sleep_cancel_restore(card);
+
 	if (leaving)
 		remove_card(card);
 	else if (event == BUS_NOTIFY_BIND_DRIVER)

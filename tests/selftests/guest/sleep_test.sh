@@ -159,6 +159,17 @@ removed_on_the_way_down() {
 	expect_freed "$free"
 }
 
+unbound_on_the_way_down() {
+	local free
+
+	sleep_with true "targets=$card1"
+	free=$(free_kib)
+	hold_sleep pretend_to_sleep mem
+	echo "$card1" >/sys/bus/pci/drivers/nvidia/unbind
+	trap finish_sleep EXIT
+	expect_freed "$free"
+}
+
 add_case "each generation is unlocked again before its driver resumes" unlocked_again
 add_case "a card that kept its power is only read" power_kept
 add_case "one that was left in D0 gets its saved PCI state back" left_in_d0
@@ -174,6 +185,7 @@ add_case "a card that never was full is not unlocked under its driver" never_ful
 add_case "no firmware runs under another driver than NVIDIA's" other_driver
 add_case "a failure at a wake is not repeated" failure_is_final
 add_case "a card that is removed on the way down frees its buffers" removed_on_the_way_down
+add_case "so does one whose driver lets go of it then" unbound_on_the_way_down
 add_case "hybrid sleep counts as a suspend" hybrid_sleep
 add_case "hibernation leaves the card capped by default" stays_capped hibernate
 add_case "until the next suspend" next_wake_restores
