@@ -40,6 +40,18 @@ TEST(once_is_one_read)
 	EXPECT_NE(READ_TIMED_OUT, bench_read(bench, ROM_WINDOW + 0x1230));
 }
 
+TEST(a_misread_lasts_from_its_first_read_to_the_end_of_the_stage)
+{
+	struct bench *bench = bench_new("2204,misread=first-reads:823804:1234:2");
+
+	EXPECT_EQ(GATE_CLOSED, bench_read(bench, AMPERE_GATE));
+	EXPECT_EQ(0x1234U, bench_read(bench, AMPERE_GATE));
+	EXPECT_NE(0x1234U, bench_read(bench, PMC_BOOT_0));
+	EXPECT_EQ(0x1234U, bench_read(bench, AMPERE_GATE));
+	bench_read(bench, ROM_WINDOW);
+	EXPECT_EQ(GATE_CLOSED, bench_read(bench, AMPERE_GATE));
+}
+
 TEST(a_card_that_was_only_read_recovers_for_its_driver)
 {
 	static const char *const specs[] = {
@@ -164,6 +176,7 @@ TEST(bad_options)
 		"", "vram=1024", "booter=", "glitch=rom",
 		"glitch=rom:ones", "glitch=rom:none:0", "glitch=ram:ones:0",
 		"glitch=rom:ones:0:twice", "glitch=rom:hang:0:once",
+		"misread=rom:0", "misread=ram:0:0", "misread=rom:0:0:once",
 		"glitch=rom:ones:0000000000000000000000000000000000000000000000000000000000000",
 	};
 

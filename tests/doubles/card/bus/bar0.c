@@ -225,7 +225,7 @@ static u64 read_bar0(struct card *card, enum bar bar, u32 offset, unsigned int w
 		return absent_register(card) & ones(width);
 
 	/* The read may itself be the poll at which the card vanishes. */
-	value = read_register(card, offset);
+	value = glitch_misread(card, offset, read_register(card, offset));
 	return card->vanished ? READ_DEAD : glitch_read(card, offset, width, value);
 }
 

@@ -235,7 +235,8 @@ static void judge_hand_over(struct card *card, bool master_left_on)
 /* The host may be unable to tidy such a card up. Then it must keep every driver away. */
 static bool may_be_withheld(const struct card *card)
 {
-	return card->glitch.struck || card->faults_struck & BIT(FAULT_FLR_SPARES_FIRMWARE);
+	return card->glitch.struck || card->glitch.misled ||
+	       card->faults_struck & BIT(FAULT_FLR_SPARES_FIRMWARE);
 }
 
 void card_hand_over(struct card *card, bool bus_master_allowed)

@@ -75,6 +75,22 @@ u64 glitch_read(struct card *card, u32 site, unsigned int width, u64 value)
 	return value;
 }
 
+u32 glitch_misread(struct card *card, u32 site, u32 value)
+{
+	struct glitch_state *state = &card->glitch;
+
+	for (unsigned int i = 0; i < card->spec.misread_count; i++) {
+		const struct misread *misread = &card->spec.misreads[i];
+
+		if (misread->stage == state->stage && misread->site == site &&
+		    ++state->reads[i] >= misread->first) {
+			state->misled = true;
+			return misread->value;
+		}
+	}
+	return value;
+}
+
 void glitch_end(struct card *card)
 {
 	if (card->glitch.active && card->spec.glitch.kind == GLITCH_VANISH)

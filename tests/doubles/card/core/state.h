@@ -89,6 +89,8 @@ struct engines {
 struct glitch_state {
 	enum stage stage;
 	bool struck, active;
+	u32 reads[MAX_MISREADS];	/* of each misread register, in its stage */
+	bool misled;
 
 	/* The glitches that this stage has offered so far. */
 	struct glitch offered[SURVEY_SITES];

@@ -43,6 +43,15 @@ struct glitch {
 	bool lasting;
 };
 
+/* A register that gives a wrong value, from one of its reads in a stage to the end of the stage. */
+struct misread {
+	enum stage stage;
+	u32 site, value;
+	u32 first;	/* counted from 1 */
+};
+
+#define MAX_MISREADS	2
+
 extern const char *const stage_names[STAGES];
 extern const char *const glitch_names[GLITCH_KINDS];
 

@@ -88,6 +88,22 @@ static bool parse_glitch(struct glitch *glitch, char *rest, struct error *error)
 	return true;
 }
 
+static bool parse_misread(struct spec *spec, char *rest, struct error *error)
+{
+	u32 stage, site, value, first = 1;
+
+	if (!find_name(next_part(&rest), stage_names, STAGES, &stage) ||
+	    !parse_number(next_part(&rest), 16, CONFIG_SITES - 1, &site) ||
+	    !parse_number(next_part(&rest), 16, ~0U, &value) ||
+	    (rest && !parse_number(rest, 10, ~0U, &first)))
+		return fail(error, "a misread is STAGE:SITE:VALUE or STAGE:SITE:VALUE:FIRST");
+	if (spec->misread_count == MAX_MISREADS)
+		return fail(error, "a card has at most %d misreads", MAX_MISREADS);
+
+	spec->misreads[spec->misread_count++] = (struct misread){ stage, site, value, first };
+	return true;
+}
+
 static bool parse_live_flag(struct spec *spec, const char *key, struct error *error)
 {
 	if (!strcmp(key, "survey"))
@@ -108,6 +124,8 @@ static bool parse_live_option(struct spec *spec, const char *key, char *value, s
 
 	if (!strcmp(key, "glitch"))
 		return parse_glitch(&spec->glitch, value, error);
+	if (!strcmp(key, "misread"))
+		return parse_misread(spec, value, error);
 
 	if (!strcmp(key, "fault")) {
 		valid = parse_name(value, fault_names, FAULTS, &spec->faults);
@@ -134,6 +152,7 @@ void spec_clear_faults(struct spec *spec)
 	spec->faults = 0;
 	spec->booter_status = BOOTER_NO_DMA;
 	spec->glitch = (struct glitch){};
+	spec->misread_count = 0;
 }
 
 /* Like a ROM, the files stay for as long as the program runs. */

@@ -51,6 +51,8 @@ struct spec {
 	u32 faults;		/* BIT(enum fault) */
 	u32 booter_status;	/* with FAULT_BOOTER_ERROR */
 	struct glitch glitch;
+	struct misread misreads[MAX_MISREADS];
+	unsigned int misread_count;
 	bool survey;
 	bool timed;
 	u32 states;		/* BIT(enum state) */
