@@ -58,6 +58,7 @@ own_unlock_found_again() {
 triggers() {
 	load_then_lose "$card1"
 	load_driver_as "$1"
+	expect_log 2 "tcunlock: $card1: unlocked"
 	expect_bound "$card1" full
 	expect_unlocked "$card1"
 }
@@ -74,6 +75,7 @@ vfio_on_ampere() {
 	load_driver_as vfio-pci
 	expect_bound "$card2" full
 	expect_state "$card2" unlocked confirmed unknown
+	expect_log 1 "until vfio-pci powers it off"
 }
 
 vfio_on_turing() {
@@ -140,11 +142,14 @@ runtime_power_off() {
 
 hot_add() {
 	load_then_lose "$card1"
-	echo 1 >"$PCI/$card1/remove"
+	echo 1 | tee "$PCI/$card1/remove" >"$PCI/$card2/remove"
+	expect "the cards seen" "$(xargs </sys/module/tcunlock/parameters/cards_seen)" \
+		"$card1 unlocked $card2 skipped"
 	[ ! -e "/sys/class/tcunlock/$card1" ] || fail "the removed card is still shown"
 	echo 1 >/sys/bus/pci/rescan
 	expect_attribute "$card1" outcome pending
 	expect_attribute "$card1" reason not-tried
+	expect_attribute "$card2" reason not-targeted
 
 	load_driver
 	expect_bound "$card1" full

@@ -91,6 +91,14 @@ no_cap_to_lose() {
 	expect_state "$titan" already-full found-full full
 }
 
+# Its selectors are set, so somebody has unlocked it.
+full_behind_a_closed_gate() {
+	start_over
+	arm "$card1" state=unlocked misread=first-reads:409650:ffffff8f
+	load "targets=$card1"
+	reads "$(files_of turing)" pretend_to_sleep mem
+}
+
 # nothing_to_restore PARAMETER
 nothing_to_restore() {
 	start_over
@@ -108,4 +116,5 @@ add_case "once too if the load goes on in the background" in_the_background
 add_case "none before a sleep for a card that never had the cap" no_cap_to_lose
 add_case "nor in a dry run" nothing_to_restore dry_run=1
 add_case "nor with resume=0" nothing_to_restore resume=0
+add_case "but all for a full card whose gate has closed again" full_behind_a_closed_gate
 run_cases

@@ -9,6 +9,8 @@ boot --sleep --vga --card 1e04 --card 1e04
 console=$card1 plain=$card2
 EFI=/sys/module/efivars/parameters
 
+DEVICE_ERROR=$((1 << 63 | 7)) NOT_FOUND=$((1 << 63 | 14))
+
 modprobe efivars
 
 expect_variables() {
@@ -87,6 +89,39 @@ hibernation_is_marked_apart() {
 	suspend_to_ram
 	expect_writes 2 hibernate
 	expect_counter "$plain" booter_starts 3
+}
+
+hybrid_sleep_is_marked_once() {
+	start_over
+	load hibernate=1 "targets=$plain"
+	expect_writes 2 hibernate suspend
+	expect_unlocked "$plain"
+}
+
+another_model_starts_afresh() {
+	start_over
+	load "targets=$plain"
+	tell "$plain" become 0x1e07
+	echo 1 >"$PCI/$plain/remove"
+	echo 1 >/sys/bus/pci/rescan
+	expect_writes 0 pretend_to_sleep mem
+	expect_counter "$plain" booter_starts 1
+	expect_writes 6 load_driver
+}
+
+# efi_fails FUNCTION NTH RESULT GUARD REASON WRITES VARIABLES
+efi_fails() {
+	start_over
+	[ "$4" != once ] || leave TcunlockOnce
+	expect_writes "$6" with_failure "efivar_$1" "$2" "$3" load "guard=$4" "targets=$plain"
+	expect_attribute "$plain" reason "$5"
+	expect_variables "${7-}"
+	[ -z "${7-}" ] || echo "$7" >"$EFI/delete"
+}
+
+already_deleted() {
+	efi_fails set_variable 6 "$NOT_FOUND" on confirmed 5 TcunlockGuard
+	expect_log 0 "writing an EFI variable gave"
 }
 
 needless_markers_are_few() {
@@ -183,6 +218,9 @@ unreadable() {
 
 console_waits() {
 	start_over
+	load keep_console=0 dry_run=1 "targets=$console"
+	expect_skipped "$console" dry-run-ok
+	unload_all
 	load keep_console=0
 	expect_state "$console" pending boot-display capped
 	expect_counter "$console" writes 0
@@ -223,6 +261,7 @@ add_case "an attempt that starts no firmware writes no marker" skips_cost_nothin
 add_case "nor does one that has worked in this boot" repeats_cost_nothing
 add_case "only the first wake that starts firmware is marked, and only until it ends" one_wake_is_marked
 add_case "a good suspend does not vouch for a hibernation" hibernation_is_marked_apart
+add_case "both halves of a hybrid sleep share one marker" hybrid_sleep_is_marked_once
 add_case "sleeps that turn back cost few writes, and one wake's unlock" needless_markers_are_few
 add_case "with no room for the marker, no firmware starts" full_store_at_load
 add_case "nor at a wake" full_store_at_wake
@@ -232,9 +271,22 @@ add_case "after a hang at a wake, a boot unlocks but a wake does not" hang_is_no
 add_case "until the marker is known to be gone" owner_allows_it
 add_case "an EFI error is not taken for a missing marker" unreadable on
 add_case "nor for a used ticket" unreadable once
+add_failure "nor is a store that cannot be locked" efi_fails lock 1 -4 on guard-unreadable 0
+add_failure "a ticket that cannot be read stops the trial" \
+	efi_fails get_variable 1 $DEVICE_ERROR once guard-unreadable 0 TcunlockOnce
+add_failure "so does one that cannot be used up" \
+	efi_fails set_variable 1 $DEVICE_ERROR once trial-over 0 TcunlockOnce
+add_failure "no firmware starts on a store that takes no writes" \
+	efi_fails supports_writes 2 0 on guard-unwritable 0
+add_failure "nor if the marker's write is 'not found'" \
+	efi_fails set_variable 1 $NOT_FOUND on guard-unwritable 0
+add_failure "a failed rewrite stops nothing, and the marker is still deleted" \
+	efi_fails set_variable 2 $DEVICE_ERROR on confirmed 2
+add_failure "a marker that is gone already is no error" already_deleted
 add_case "the card with the text console waits for its driver" console_waits
 add_case "a bare load leaves it alone even then" console_is_kept
 add_case "and at a wake" console_at_wake 1 keeps-console 0
 add_case "unless keep_console=0" console_at_wake 0 confirmed 2
+add_case "another model at the same address inherits no trust" another_model_starts_afresh
 add_case "a card that is lost at a wake trips the guard" loss_at_wake_is_marked
 run_cases

@@ -36,7 +36,15 @@ take_turns() {
 	expect_read gsp "$(yes turing/gsp-570.144.bin | head -n "$2" | xargs)"
 }
 
+alone() {
+	start_over
+	leave_low "$1"
+	load "targets=$card1"
+	expect_unlocked "$card1"
+}
+
 # Turing's image takes 28 MiB, and the lowest zone adds up to 15 to these figures.
+add_case "a card with none to wait for tries with nothing to spare" alone 20
 add_case "room for one image: the cards take turns" take_turns 30 4
 add_case "two would leave none for the small buffers" take_turns 46 4
 add_case "room for two: they take turns, and it is read once" take_turns 76 1

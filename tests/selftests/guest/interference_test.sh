@@ -142,16 +142,30 @@ unloaded_under_readers() {
 	expect_state "$good" already-full found-full full
 }
 
-# behind_busy_card FILE WORD: write that to take the driver off a card that a program is using.
-behind_busy_card() {
+# make_busy CARD FILE WORD: write that to take the driver off a card that a program is using.
+make_busy() {
 	start_over
-	modprobe nvidia override_only=1 hold_remove=1
-	echo nvidia >"$PCI/$stuck/driver_override"
-	echo "$stuck" >/sys/bus/pci/drivers_probe
+	modprobe nvidia override_only=1 persistence=0 hold_remove=1
+	echo nvidia >"$PCI/$1/driver_override"
+	echo "$1" >/sys/bus/pci/drivers_probe
 	trap 'echo 0 >/sys/module/nvidia/parameters/hold_remove' EXIT
-	echo "$2" >"$1" &
+	echo "$3" >"$2" &
 	await $! logged "holding the removal"
+}
 
+briefly_busy() {
+	make_busy "$good" /sys/bus/pci/drivers/nvidia/unbind "$good"
+	modprobe tcunlock "targets=$good" &
+	await $! grep -q msleep "/proc/$!/wchan"
+	echo 0 >/sys/module/nvidia/parameters/hold_remove
+	wait
+	echo >"$PCI/$good/driver_override"
+	expect_unlocked "$good"
+}
+
+# behind_busy_card FILE WORD
+behind_busy_card() {
+	make_busy "$stuck" "$@"
 	load
 	expect_unlocked "$good"
 	expect_log 1 "tcunlock: $stuck: passed over"
@@ -182,6 +196,7 @@ add_case "modprobe is killed while firmware runs" killed_under_firmware
 add_case "a user who reads in a loop does not stall a bind" reader_cannot_stall_a_bind
 add_case "rmmod while files are being read, or are open" unloaded_under_readers
 add_case "a user can read the status and change nothing" user_changes_nothing
+add_case "modprobe waits for a card that is busy for a moment" briefly_busy
 add_case "modprobe and rmmod do not wait for the unbinding of a busy card" \
 	behind_busy_card /sys/bus/pci/drivers/nvidia/unbind "$stuck"
 add_case "nor for its removal" behind_busy_card "$PCI/$stuck/remove" 1

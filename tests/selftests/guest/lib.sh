@@ -2,7 +2,7 @@
 # shellcheck shell=dash
 #
 # A guest test is one script that runs twice. On the host, `boot` hands it to
-# tests/vm; in the guest, `boot` does nothing and the rest of the script runs:
+# tests/vm; in the guest, `boot` returns and the rest of the script runs:
 #
 #	. "$(dirname "$0")/lib.sh"
 #	boot --card 2204
@@ -17,8 +17,21 @@ if [ "$0" != /rig/script ]; then
 	return
 fi
 
+TRACING=/sys/kernel/tracing
+
+# Without lockdep, the kernel lets a mutex that nobody holds be unlocked. A kprobe notes that.
 boot() {
-	:
+	local suffix
+
+	[ ! -e /rig/checkers ] || return 0
+	mount -t tracefs tracefs "$TRACING"
+	echo 4 >"$TRACING/buffer_size_kb"
+	for suffix in .constprop.0 .isra.0 ''; do
+		! echo "p:unheld __mutex_unlock_slowpath$suffix owner=+0(%di):u64" \
+			2>/dev/null >"$TRACING/kprobe_events" || break
+	done
+	echo 'owner == 0' >"$TRACING/events/kprobes/unheld/filter" || fail "no kprobe on mutexes"
+	echo 1 >"$TRACING/events/kprobes/unheld/enable"
 }
 
 # shellcheck source=/dev/null
@@ -144,6 +157,19 @@ without_files() {
 	"$@" || status=$?
 	mv /tmp/files "$FILES"
 	return $status
+}
+
+# with_failure FUNCTION[,NEWER_NAME] NTH RESULT COMMAND...: tcunlock's NTH call of it returns that.
+with_failure() {
+	local function
+
+	[ ! -d /sys/module/inject ] || rmmod inject
+	for function in "${1%,*}" "${1#*,}"; do
+		! modprobe inject "function=$function" "countdown=$2" "result=$3" || break
+	done
+	shift 3
+	"$@"
+	expect "the number of calls still to come" "$(cat /sys/module/inject/parameters/countdown)" 0
 }
 
 suspend_to_ram() {
@@ -354,6 +380,7 @@ contained() {
 	expect_state "$1" failed "$2" "$rate"
 	expect_attribute "$1" step "$3"
 	expect_counter "$1" flrs 1
+	[ -n "$(attribute "$1" registers_after/gate)" ] || fail "nothing was read after the reset"
 	expect "what is left on the card" "$(footprint "$1" && vendor_words "$1")" "$before"
 	expect_freed "$free"
 	expect_log 1 "tcunlock: $1: failed ($2)"
@@ -383,6 +410,15 @@ skip_case() {
 	add_case "$1 ($2)"
 }
 
+# add_failure DESCRIPTION COMMAND...: a case that uses with_failure.
+add_failure() {
+	if [ -e /rig/checkers ]; then
+		skip_case "$1" "the debug kernel has no kprobes"
+	else
+		add_case "$@"
+	fi
+}
+
 run_cases() {
 	local number name command card status
 
@@ -404,6 +440,7 @@ run_cases() {
 			for card in $CARDS; do
 				expect_counter "$card" violations 0
 			done
+			! grep -s ' unheld: ' "$TRACING/trace" || fail "a mutex was unlocked, but not held"
 		) >/tmp/output 2>&1
 		status=$?
 

@@ -60,6 +60,31 @@ take_turns() {
 		expect_unlocked "$card"
 	done
 	expect_read gsp "$(yes turing/gsp-570.144.bin | head -n "$2" | xargs)"
+	expect_read payload turing/payload.bin
+}
+
+# No card frees its image before the wake, so the others must not wait for one.
+sleep_does_not_wait() {
+	local free
+
+	free=$(free_kib)
+	pretend_to_sleep mem
+	expect_freed "$free"
+}
+
+killed_while_waiting() {
+	start_over
+	arm "$card1" fault=gate-never-opens
+	arm "$card2" fault=gate-never-opens
+	modprobe tcunlock "targets=$card1,$card2" &
+	await $! either_has_started
+	kill -KILL $!
+	wait
+	expect_log 1 "skipped (interrupted): killed while waiting for the turing files"
+}
+
+either_has_started() {
+	booter_has_started "$card1" || booter_has_started "$card2"
 }
 
 # Whichever gets the memory first, the other must neither fail nor be waited for.
@@ -89,7 +114,10 @@ add_case "the next bind unlocks, once there is memory" tried_again
 # The faults suite runs this again behind an IOMMU, with one card.
 if [ -n "$card4" ]; then
 	add_case "room for one image: three cards take turns" take_turns 48 3 together=1
+	add_case "a sleep does not wait for more" sleep_does_not_wait
+	add_case "a kill ends the wait for memory" killed_while_waiting
 	add_case "room for two: they take turns, and it is read once" take_turns 80 1
+	add_case "a sleep does not wait for a third" sleep_does_not_wait
 	add_case "two generations take turns" generations_take_turns
 	add_case "a card that can never fit holds up no other" one_is_too_big
 fi

@@ -62,6 +62,7 @@ outlasts_a_rescan() {
 	local reason
 
 	reason=$(attribute "$1" reason)
+	setpci -s "$1" COMMAND=4:4
 	echo 1 >"$PCI/$1/remove"
 	echo 1 >/sys/bus/pci/rescan
 	expect_attribute "$1" outcome needs-power-off
@@ -69,6 +70,15 @@ outlasts_a_rescan() {
 	expect_no_probe "$1"
 	! masters_bus "$1" || fail "bus mastering is on"
 	expect_counter "$1" fwsec_starts 1
+}
+
+# The probe then runs, and must fail on BAR0. The fence is back for the next one.
+no_memory_for_the_fence() {
+	echo 1 >"$PCI/$card2/remove"
+	with_failure devm_add_action,__devm_add_action 1 -12 sh -c 'echo 1 >/sys/bus/pci/rescan'
+	expect_log 1 "$card2: refused: BAR0 claimed"
+	dmesg -c >/dev/null
+	expect_no_probe "$card2"
 }
 
 lost_without_firmware() {
@@ -97,6 +107,7 @@ add_case "its transactions stay pending" quarantined "$card4" not-confirmed
 add_case "bus mastering stays off" dma_stays_off
 add_case "removing the card and scanning again changes nothing" outlasts_a_rescan "$card2"
 add_case "nor does doing so twice" outlasts_a_rescan "$card2"
+add_failure "nor does a lack of memory meanwhile" no_memory_for_the_fence
 add_case "a card lost with its gate open stays lost after a bind" lost_without_firmware
 add_case "a failed card stays failed after a rescan" failure_outlasts_a_rescan
 add_case "the buffers are kept" buffers_are_kept

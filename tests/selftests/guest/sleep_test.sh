@@ -29,6 +29,7 @@ unlocked_again() {
 	sleep_with suspend_to_ram
 	for card in $CARDS; do
 		back "$card" full 2
+		expect_attribute "$card" gsp_image gsp-570.144.bin
 	done
 }
 
@@ -58,6 +59,7 @@ files_gone() {
 	sleep_with suspend_without_files "targets=$card1"
 	expect_log 1 "$card1: resumed, rate capped"
 	expect_state "$card1" skipped payload-missing capped
+	expect_attribute "$card1" file tcunlock/turing/payload.bin
 }
 
 # Follows a case in which a wake could not restore the unlock.

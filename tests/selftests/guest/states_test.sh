@@ -4,7 +4,8 @@
 # shellcheck shell=dash source=tests/selftests/guest/lib.sh
 . "$(dirname "$0")/lib.sh"
 boot --card 1e02 --card 2684,state=unlocked --card 2204,state=wpr2-up --card 1e04,state=used \
-	--card 2504,state=gate-open --card 2684,chip=172 --card 1f07,state=bus-master --card 1f08
+	--card 2504,state=gate-open,fault=no-flr --card 2684,chip=172 --card 1f07,state=bus-master \
+	--card 1f08
 
 load_for() {
 	unload_all
@@ -22,9 +23,11 @@ already_full() {
 	expect_status 0 "1 of 1"
 }
 
+# skipped CARD REASON STEP
 skipped() {
 	load_for "$1"
 	expect_skipped "$1" "$2"
+	expect_attribute "$1" step "$3"
 	expect_status 1 "$2"
 }
 
@@ -80,15 +83,16 @@ bridge_without_dma() {
 	unload_all
 	tell "$1" power_cycle
 	setpci -s "$bridge" COMMAND=0:4
-	skipped "$1" no-dma
+	skipped "$1" no-dma files
+	logged "a bridge above the card"
 	setpci -s "$bridge" COMMAND=4:4
 }
 
 add_case "the TITAN RTX was never capped" already_full "$card1"
 add_case "still unlocked after a warm reboot" already_full "$card2"
-add_case "WPR2 up" skipped "$card3" wpr2-up
-add_case "Turing, used by a driver" skipped "$card4" card-used
-add_case "an open gate needs no firmware" selectors_only "$card5"
+add_case "WPR2 up" skipped "$card3" wpr2-up inspect
+add_case "Turing, used by a driver" skipped "$card4" card-used inspect
+add_case "an open gate needs no firmware, and no FLR" selectors_only "$card5"
 add_case "the chip id disagrees with the PCI id" other_chip "$card6"
 add_case "bus mastering left on by the board" bus_mastering_ends_off "$card7"
 add_case "memory decoding off" decoding_off "$card8"

@@ -4,7 +4,7 @@
 # shellcheck shell=dash source=tests/selftests/guest/lib.sh
 . "$(dirname "$0")/lib.sh"
 boot --sleep --card 1e04 --card 1e04 --card 1e04 --card 1e04 --card 1e04 \
-	--card 1e04,fault=booter-error --card 1e04
+	--card 1e04,fault=booter-error --card 1e04 --file "${TCU_BUILD-}/selftests/rig/suspend_twice"
 
 kept=$card1 gate_open=$card2 wpr2_up=$card3 lost_earlier=$card4 found_full=$card5
 failing=$card6 untargeted=$card7
@@ -117,11 +117,19 @@ prepared_for_twice() {
 	tell "$card1" clear_counters
 }
 
+# The first wake uses up the buffers, and the second must not try without them.
+woken_twice() {
+	/rig/suspend_twice
+	expect_state "$card1" unlocked confirmed capped
+	expect_counter "$card1" booter_starts 1
+	load_driver
+	tell "$card1" clear_counters
+}
+
 # By then the module has its buffers. rmmod cannot end until the sleep goes on.
 unloaded_on_the_way_down() {
 	local free taken unloader
 
-	load_driver
 	expect_unlocked "$card1"
 	# The hibernation may have swapped the files out, and their return is no leak.
 	cat "$FILES"/turing/* | wc -c >/dev/null
@@ -157,5 +165,6 @@ add_sleep suspend suspend_to_ram
 add_sleep hibernation hibernate
 add_case "an open gate needs no files" gate_open_without_files
 add_case "a suspend within an announced hibernation holds one image" prepared_for_twice
+add_case "one preparation is good for one wake" woken_twice
 add_case "the module is unloaded on the way down" unloaded_on_the_way_down
 run_cases
