@@ -17,15 +17,16 @@ FEW_MODULES=(--dpkgopt='path-exclude=*/lib/modules/*/kernel/'{drivers,fs,net,sou
 
 # make_disk SUITE [MMDEBSTRAP-OPTION...]: from the sources in use. The tree stays in $scratch/root.
 make_disk() {
-	# Small images, since the tests build many.
+	# Small images, since the tests build many. With --quiet, a failed download gives no reason.
 	# shellcheck disable=SC2016 # for mmdebstrap's shell
-	mmdebstrap --quiet --variant=apt --include="${SYSTEM[*]}" --aptopt='Acquire::Retries "3"' \
+	mmdebstrap --verbose --variant=apt --include="${SYSTEM[*]}" --aptopt='Acquire::Retries "3"' \
 		--aptopt="$(own_apt_settings)" --dpkgopt=force-unsafe-io \
 		--dpkgopt='path-exclude=/usr/share/locale/*' "${@:2}" \
 		--essential-hook='install -D -m644 /dev/stdin \
 			"$1/etc/initramfs-tools/conf.d/rig" <<-END
 			MODULES=list
-		END' "$1" "$scratch/root" "$scratch/sources.list"
+		END' "$1" "$scratch/root" "$scratch/sources.list" &>"$scratch/log" ||
+		die "cannot make a Debian $1 system:"$'\n'"$(tail -n 30 "$scratch/log")"
 	PATH=$PATH:/usr/sbin mkfs.ext4 -q -O ^has_journal -d "$scratch/root" "$out/disk.img" 6G >/dev/null
 }
 
