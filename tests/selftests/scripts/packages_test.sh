@@ -33,7 +33,8 @@ mock() {
 no_apt() {
 	without apt-get dpkg-query jq cpio
 	mock pkg-config '[ "$*" != "--exists jansson" ]'
-	mkdir cache/{busybox,firmware}
+	mkdir "${RIG_ITEMS[@]/#/cache/}"
+	rmdir cache/{qemu-vfio,linux-6.12}
 	expect 2 packages rig
 	complains "This system has no apt"
 	grep '(in Debian' err | diff - <(printf '    the %s\n' \
@@ -41,7 +42,7 @@ no_apt() {
 		'program cpio (in Debian: cpio)' 'program jq (in Debian: jq)')
 	complains 'Run "make cache" on Debian 12 or 13'
 	complains "to $PWD/cache:"
-	grep -qx '    qemu-vfio dkms linux linux-6.1 linux-6.12 linux-latest in-tree prometheus' err
+	grep -qx '    qemu-vfio linux-6.12' err
 	complains "Debian 13 container"
 }
 add "without apt, one message names all that is lacking, and nothing else" no_apt

@@ -38,7 +38,7 @@ compiles() {
 # constants_agree API [OUR-HEADER]
 constants_agree() {
 	need_file "include/${HEADERS[$1]}"
-	awk '$1 == "#define" && $3 ~ /^[-(0-9]/ {
+	awk '$1 == "#define" && $3 ~ /^[-(]*[0-9]/ {
 		theirs = $4 == "/*" ? $5 : $2
 		printf "_Static_assert(%s == %s, \"%s\");\n", theirs, $3, $2
 	}' "${2:-$1_api.h}" | compiles "$1"
