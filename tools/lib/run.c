@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -40,6 +41,9 @@ static bool run_into(int fd, char * const argv[])
 
 	if (!path || posix_spawn_file_actions_init(&actions))
 		return false;
+
+	/* If our parent left this ignored, no exit status would reach us. */
+	signal(SIGCHLD, SIG_DFL);
 	started = !posix_spawn_file_actions_adddup2(&actions, fd, STDOUT_FILENO) &&
 		  !posix_spawn(&child, path, &actions, NULL, argv, environ);
 	posix_spawn_file_actions_destroy(&actions);

@@ -24,6 +24,17 @@ add "a card that vfio-pci took in the image is bound again if it is named" rebin
 add "but not for targets=all" rebinds no all 0
 add "nor while a guest has it" rebinds no 01:00.0 1
 
+children_ignored() {
+	common_files
+	device $CARD 2204
+	put $SETTINGS "options tcunlock guard=on targets=all\n"
+	loader_loads
+	rm loaded
+	env --ignore-signal=CHLD "$TCU_BUILD/load" --root "$ROOT"
+	[ -s loaded ]
+}
+add "a good load counts even if our parent has left SIGCHLD ignored" children_ignored
+
 is_barred() {
 	run_program doctor --json >out 2>err || true
 	jq -e 'any(.findings[]; .id == "blacklisted")' out
